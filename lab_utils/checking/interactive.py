@@ -1,0 +1,59 @@
+"""`check` and `hint`, as a notebook calls them."""
+
+import sys
+import textwrap
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from lab_utils.checking import records
+from lab_utils.checking.judge import first_failure, judge
+from lab_utils.checking.messages import explain, explain_hidden
+from lab_utils.checking.observe import observe
+from lab_utils.checking.signals import NotAttempted, Notice, WrongAnswer
+
+_hints_given: Counter[str] = Counter()
+
+
+def check(answer: Callable[..., Any], *, hidden: str | None = None) -> None:
+    """Try your function or class on a few cases, and say how it did: `check(compute_cost)`.
+
+    Anything but a pass raises, and a pass returns None, because that is how nbgrader reads a test cell.
+    `hidden` holds packed cases to use in place of the visible ones; `labs build` fills it in.
+    """
+    if not callable(answer):
+        raise Notice("check needs your function itself, with no quotes or brackets: check(compute_cost)")
+    record = _record(answer)
+    if hidden:
+        cases = records.Cases.unpack(hidden)
+        if first_failure(record, cases, observe(answer, cases.inputs, record.probe)) is not None:
+            raise WrongAnswer(explain_hidden(record))
+        return
+    outcomes = observe(answer, record.visible.inputs, record.probe)
+    verdict = judge(record, outcomes)
+    message = explain(record, verdict, outcomes)
+    if verdict.state != "passed":
+        raise (WrongAnswer if verdict.state == "wrong" else NotAttempted)(message)
+    print(message)
+
+
+def hint(exercise: str | Callable[..., Any]) -> None:
+    """Show one more hint each time: `hint("compute_cost")`."""
+    record = _record(exercise)
+    _hints_given[record.id] = given = min(_hints_given[record.id] + 1, len(record.hints))
+    for number, text in enumerate(record.hints[:given], start=1):
+        print(textwrap.fill(f"Hint {number} of {len(record.hints)}: {text}", 100, subsequent_indent="  "))
+    if given < len(record.hints):
+        print("Run this again for the next hint.")
+
+
+def _record(exercise: str | Callable[..., Any]) -> records.Record:
+    known = records.installed()
+    # The name in the call comes first: after `predict = lambda ...`, the function's own name says nothing.
+    caller = sys._getframe(2)
+    names = [name for name in caller.f_code.co_names if caller.f_globals.get(name) is exercise]
+    names.append(getattr(exercise, "__name__", str(exercise)))
+    for name in names:
+        if name in known:
+            return known[name]
+    raise Notice(f"No exercise is called {names[0]!r}. Keep the name that the exercise gives its function.")

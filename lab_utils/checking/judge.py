@@ -1,0 +1,67 @@
+"""The half of a check that compares plain outcomes with recorded ones. It never runs a learner's code."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from lab_utils.checking.plain import close
+from lab_utils.checking.records import Cases, Mistake, Outcome, Record
+
+State = Literal["passed", "not attempted", "wrong"]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    state: State
+    case: int = 0  # the first case that failed
+    mistake: Mistake | None = None
+
+
+def judge(record: Record, outcomes: list[Outcome]) -> Verdict:
+    """Judge outcomes on the visible cases, and name the mistake if it is a known one."""
+    case = first_failure(record, record.visible, outcomes)
+    if case is None:
+        return Verdict("passed")
+    if "unwritten" in outcomes[case]:
+        return Verdict("not attempted", case)
+    for mistake in record.mistakes:
+        if all(_alike(record, *pair) for pair in zip(outcomes, mistake.outcomes, strict=True)):
+            return Verdict("not attempted" if mistake.starter else "wrong", case, mistake)
+    return Verdict("wrong", case)
+
+
+def first_failure(record: Record, cases: Cases, outcomes: list[Outcome]) -> int | None:
+    """The index of the first case that is not right, or None when all are."""
+    for index, (outcome, expected) in enumerate(zip(outcomes, cases.expected, strict=True)):
+        if "value" not in outcome or outcome.get("changed"):
+            return index
+        if cases.limits:
+            right = prediction_error(outcome["value"], expected) <= cases.limits[index]
+        else:
+            right = close(outcome["value"], expected, record.rtol, record.atol)
+        if not right:
+            return index
+    return None
+
+
+def prediction_error(predictions: Any, targets: list[float]) -> float:
+    """The root mean squared error, or infinity for anything but one number for each target."""
+    try:
+        errors = np.array(predictions, dtype=float).reshape(len(targets)) - targets
+    except (TypeError, ValueError, OverflowError):
+        return math.inf
+    return math.hypot(*errors) / math.sqrt(len(targets))
+
+
+def _alike(record: Record, outcome: Outcome, known: Outcome) -> bool:
+    if "error" in known:
+        # The whole message, because one type of exception has many causes.
+        return bool(outcome.get("error") == known["error"])
+    return (
+        "value" in outcome
+        and outcome.get("changed") == known.get("changed")
+        and (known["value"] is not None or ("printed" in outcome) == ("printed" in known))
+        and close(outcome["value"], known["value"], record.rtol, record.atol)
+    )

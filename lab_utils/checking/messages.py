@@ -1,0 +1,139 @@
+"""Verdicts in words: what you got, what was expected on a small case, and the likely cause."""
+
+import textwrap
+from typing import Any
+
+from lab_utils.checking.judge import Verdict, prediction_error
+from lab_utils.checking.plain import close, plain, revive
+from lab_utils.checking.records import Outcome, Record
+
+MARKS = {"passed": "✓", "not attempted": "○", "wrong": "✗"}
+
+
+def explain(record: Record, verdict: Verdict, outcomes: list[Outcome]) -> str:
+    """The whole message for a verdict on the visible cases."""
+    start = f"{MARKS[verdict.state]} {record.id}:"
+    if verdict.state == "passed":
+        return f"{start} passed."
+    outcome, more = outcomes[verdict.case], f'hint("{record.id}") says more.'
+    if unwritten := outcome.get("unwritten"):
+        if unwritten != record.id and unwritten.isidentifier():
+            return f"{start} not attempted yet. It needs {unwritten}, so write that first."
+        return (
+            f"{start} not attempted yet.\n"
+            "  Put your code in place of the line `raise NotAttempted()`, run that cell, then this one.\n"
+            f'  hint("{record.id}") gives a first nudge.'
+        )
+
+    if verdict.state == "not attempted":
+        headline, advice = "not attempted yet: the bug is still there.", ""
+    elif verdict.mistake:
+        headline, advice = verdict.mistake.says, verdict.mistake.advice
+    else:
+        headline, advice = _diagnosis(record, verdict.case, outcome)
+    lines = _evidence(record, verdict.case, outcome)
+    if borrowed := outcomes[0].get("borrowed"):
+        lines.append(f"Your code reads {', '.join(borrowed)} from the notebook. Use its arguments instead.")
+    lines += [advice, more]
+    return "\n".join([f"{start} {headline}", *(textwrap.indent(line, "  ") for line in lines if line)])
+
+
+def explain_hidden(record: Record) -> str:
+    """The message for a hidden failure. It says nothing that depends on a hidden case."""
+    return (
+        f"✗ {record.id}: right on the visible cases, but not on other cases like them.\n"
+        "  Look for a number, a size or a special case that only suits the examples."
+    )
+
+
+def _diagnosis(record: Record, case: int, outcome: Outcome) -> tuple[str, str]:
+    """A headline and advice for a wrong answer that is not one of the exercise's known mistakes."""
+    if "error" in outcome:
+        return "your code stopped with an error.", ""
+    value, expected = outcome["value"], record.visible.expected[case]
+    if changed := outcome.get("changed"):
+        return (
+            f"it changes its argument {', '.join(changed)}.",
+            "`a -= b` and `a[i] = b` alter the caller's array. Make a new one: `a = a - b`, or `a.copy()`.",
+        )
+    if value is None and "printed" in outcome:
+        return "it prints but returns nothing.", "`print` shows a value to you; `return` hands it back."
+    if value is None:
+        return "it returns nothing.", "End the function with a `return` line."
+    if record.parts and isinstance(value, list) and len(value) == len(expected):
+        pairs = zip(record.parts, value, expected, strict=True)
+        wrong = [name for name, got, want in pairs if not close(got, want, record.rtol, record.atol)]
+        return f"{' and '.join(wrong)} {'is' if len(wrong) == 1 else 'are'} not right yet.", ""
+    if _size(value) != _size(expected):
+        return f"it returns {_size(value)}, and should return {_size(expected)}.", ""
+    if record.visible.limits:
+        return "its predictions are not close enough yet.", ""
+    return "not the expected value.", ""
+
+
+def _evidence(record: Record, case: int, outcome: Outcome) -> list[str]:
+    inputs = plain(revive(record.visible.inputs[case]))
+    expected, limits = record.visible.expected[case], record.visible.limits
+    given = ", ".join(f"{name} = {show(value)}" for name, value in inputs.items())
+    lines = [textwrap.fill(f"With {given}", 100, subsequent_indent="     ", break_on_hyphens=False)]
+    if record.probe:
+        lines += ["the check calls your code like this:", textwrap.indent(record.probe, "    ")]
+
+    if "error" in outcome:
+        lines.append(f"  it raises   {outcome['error']}")
+        lines.append(f"  on the line {outcome['line']}" if outcome.get("line") else "")
+    elif limits:
+        error = prediction_error(outcome["value"], expected)
+        lines.append(f"  you predict {show(outcome['value'])}")
+        lines.append(f"  the truth   {show(expected)}")
+        lines.append(f"Your root mean squared error is {error:.4g}; it must be at most {limits[case]:.4g}.")
+    else:
+        lines += _side_by_side(record, outcome["value"], expected)
+    if printed := outcome.get("printed", "").strip():
+        lines += ["It printed:", textwrap.indent("\n".join(printed.splitlines()[:5]), "    ")]
+    return lines
+
+
+def _side_by_side(record: Record, value: Any, expected: Any) -> list[str]:
+    def whole(result: Any) -> str:
+        if record.parts and isinstance(result, list) and len(result) == len(record.parts):
+            return ", ".join(
+                f"{name} = {show(part)}" for name, part in zip(record.parts, result, strict=True)
+            )
+        return show(result)
+
+    lines = [f"  you return  {whole(value)}", f"  expected    {whole(expected)}"]
+    if whole(value) == whole(expected) and not close(value, expected, record.rtol, record.atol):
+        # The difference hides in what `show` leaves out, so walk down to it.
+        place = ""
+        while isinstance(value, list) and isinstance(expected, list) and len(value) == len(expected):
+            agree = [close(*pair, record.rtol, record.atol) for pair in zip(value, expected, strict=True)]
+            index = agree.index(False)
+            value, expected, place = value[index], expected[index], f"{place}[{index}]"
+        lines.append(f"  result{place} is {show(value, 12)}, and should be {show(expected, 12)}")
+    return lines
+
+
+def show(value: Any, digits: int = 6, depth: int = 0) -> str:
+    """Plain data, short enough to read."""
+    if isinstance(value, float):
+        return f"{value:.{digits}g}"
+    if isinstance(value, dict):
+        return show([f"{key}: {show(entry, digits, depth + 1)}" for key, entry in value.items()])
+    if not isinstance(value, list):
+        return repr(value)[:80]
+    if depth > 3:
+        return "[…]"
+    most = 5 if value and isinstance(value[0], list) else 10
+    items = [show(item, digits, depth + 1) for item in (value if len(value) <= most else value[: most // 2])]
+    return f"[{', '.join(items)}{'' if len(value) <= most else f', … {len(value)} in all'}]"
+
+
+def _size(value: Any) -> str:
+    shape = []
+    while isinstance(value, list):
+        shape.append(len(value))
+        value = value[0] if value else None
+    if not shape:
+        return "a single value"
+    return f"{shape[0]} values" if len(shape) == 1 else f"a {'×'.join(map(str, shape))} table"

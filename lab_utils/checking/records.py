@@ -1,0 +1,78 @@
+"""What `labs build` records of an exercise, and where the visible part is kept."""
+
+import base64
+import json
+import zlib
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+VISIBLE = Path(__file__).parent / "visible"
+
+Inputs = dict[str, Any]
+Outcome = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Cases:
+    """Inputs, and what is expected of each.
+
+    With `limits`, the expected values are true targets, and an answer passes a case when the
+    root mean squared error of its predictions is at most that case's limit.
+    """
+
+    inputs: list[Inputs]
+    expected: list[Any]
+    limits: list[float] | None = None
+
+    def pack(self) -> str:
+        """One line of text, for the hidden region of a test cell."""
+        return base64.b64encode(zlib.compress(json.dumps(vars(self)).encode())).decode()
+
+    @classmethod
+    def unpack(cls, text: str) -> "Cases":
+        return cls(**json.loads(zlib.decompress(base64.b64decode(text))))
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A known wrong answer, as the outcomes that it gives on the visible cases."""
+
+    name: str
+    says: str
+    advice: str
+    outcomes: list[Outcome]
+    starter: bool = False  # the code that a "find the bug" exercise hands out
+
+
+@dataclass(frozen=True)
+class Record:
+    """All that a learner's machine knows of an exercise."""
+
+    id: str
+    points: float
+    hints: list[str]
+    visible: Cases
+    rtol: float
+    atol: float
+    seconds: float
+    parts: list[str] = field(default_factory=list)
+    probe: str | None = None
+    mistakes: list[Mistake] = field(default_factory=list)
+
+
+def read(path: Path) -> dict[str, Record]:
+    """The records of one lab, by exercise id, in the lab's order."""
+    records = {}
+    for entry in json.loads(path.read_bytes()):
+        entry["visible"] = Cases(**entry["visible"])
+        entry["mistakes"] = [Mistake(**mistake) for mistake in entry["mistakes"]]
+        records[entry["id"]] = Record(**entry)
+    return records
+
+
+@cache
+def installed() -> dict[str, Record]:
+    """The records of every lab that came with this copy of lab_utils."""
+    return {name: record for path in sorted(VISIBLE.glob("*.json")) for name, record in read(path).items()}

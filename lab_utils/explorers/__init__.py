@@ -1,0 +1,1 @@
+"""Live figures that run the learner's own functions. `live` is the machinery; the topics build on it."""

@@ -1,0 +1,53 @@
+"""Calling a learner's function from an explorer, where it may be unwritten or broken."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from lab_utils.checking.observe import describe, quietly
+from lab_utils.checking.signals import raised_in
+
+
+class Trouble(Exception):
+    """Something to tell the learner in place of the picture's moving parts."""
+
+
+def call(function: Callable[..., Any], *arguments: Any, read: Callable[[Any], Any]) -> Any:
+    """Call the learner's function on copies of `arguments`, and return `read(result)`.
+
+    `read` turns the result into what the explorer draws, and raises if it cannot: see `shaped`.
+    """
+    name = getattr(function, "__name__", "function")
+    advice = f"check({name}) can say more. Mend it, run its cell, then run this cell again."
+    with quietly():
+        try:
+            result = function(*(a.copy() if isinstance(a, np.ndarray) else a for a in arguments))
+        except NotImplementedError as error:
+            raise Trouble(
+                f"{raised_in(error)} is not attempted yet. Write it, run its cell, then run this cell again."
+            ) from None
+        except Exception as error:
+            raise Trouble(f"Your {name} stopped with {describe(error)}. {advice}") from None
+        if result is None:
+            raise Trouble(f"Your {name} returned nothing. {advice}")
+        try:
+            return read(result)
+        except (TypeError, ValueError, IndexError, KeyError):
+            raise Trouble(f"Your {name} returned something of the wrong kind or shape. {advice}") from None
+
+
+def shaped(*shape: int) -> Callable[[Any], np.ndarray]:
+    """A `read` for an array of floats of this shape. -1 stands for any length."""
+
+    def read(result: Any) -> np.ndarray:
+        # Through `number`, so that a pair such as (array([2.0]), 3.0) is read as the check reads it.
+        ragged = isinstance(result, tuple) and shape == (len(result),)
+        return np.asarray([number(item) for item in result] if ragged else result, dtype=float).reshape(shape)
+
+    return read
+
+
+def number(result: Any) -> float:
+    """A `read` for one number."""
+    return float(np.asarray(result, dtype=float).item())

@@ -1,0 +1,135 @@
+"""Plain plots. Each draws on the `ax` that it is given; `show` then displays the figure."""
+
+import base64
+import io
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from IPython import get_ipython
+from IPython.display import display
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from lab_utils import style
+from lab_utils.moments import Bowl, columns, sample
+
+
+def show(description: str) -> None:
+    """Display the current figure, with `description` as its alt text for those who cannot see it."""
+    figure = plt.gcf()
+    if figure.get_layout_engine() is None:
+        figure.set_layout_engine("constrained")
+    if get_ipython() is None:
+        plt.show()
+        return
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=100, metadata={"Software": None})
+    plt.close(figure)
+    display_picture(picture.getvalue(), description)
+
+
+def display_picture(png: bytes, description: str) -> None:
+    """The description is also the output's plain text, where nbval compares it and terminals show it."""
+    bundle = {"image/png": base64.b64encode(png).decode(), "text/plain": description}
+    display(bundle, raw=True, metadata={"image/png": {"alt": description}})
+
+
+def points(ax: Axes, x: ArrayLike, y: ArrayLike, xlabel: str = "x", ylabel: str = "y", **look: Any) -> Line2D:
+    """The data as dots; of a large data set, a sample that spans the same axes."""
+    x, y = columns(x, y)
+    rows = sample(len(x), 3000)
+    few = len(rows) <= 30
+    look = {"color": style.DATA, "markersize": 7 if few else 4, "alpha": 1 if few else 0.55} | look
+    ax.update_datalim([(x.min(), y.min()), (x.max(), y.max())])
+    ax.set(xlabel=xlabel, ylabel=ylabel)
+    return ax.plot(x[rows], y[rows], linestyle="none", marker=look.pop("marker", "o"), mew=0, **look)[0]
+
+
+def fit(
+    ax: Axes, x: ArrayLike, y: ArrayLike, w: float, b: float, xlabel: str = "x", ylabel: str = "y"
+) -> Line2D:
+    """The data, and the line of slope w and intercept b. Returns the line."""
+    points(ax, x, y, xlabel, ylabel, label="data")
+    ends = np.array([np.min(x), np.max(x)])
+    return ax.plot(ends, np.polyval([w, b], ends), color=style.MODEL, linewidth=2, label="model")[0]
+
+
+def gaps(x: np.ndarray, y: np.ndarray, predictions: np.ndarray) -> np.ndarray:
+    """The upright segment from each point to its prediction, as a LineCollection takes them."""
+    return np.stack([np.column_stack([x, y]), np.column_stack([x, predictions])], axis=1)
+
+
+def point_costs(
+    ax: Axes, x: ArrayLike, y: ArrayLike, w: float, b: float, xlabel: str = "x", ylabel: str = "y"
+) -> None:
+    """The fit, with each point's gap to the line. Up to 12 points are labelled with their squared error."""
+    fit(ax, x, y, w, b, xlabel, ylabel)
+    x, y = columns(x, y)
+    rows = sample(len(x))
+    segments = gaps(x[rows], y[rows], np.polyval([w, b], x[rows]))
+    ax.add_collection(LineCollection(list(segments), colors=style.ERROR, linewidths=1, zorder=1))
+    if len(rows) <= 12:
+        ax.margins(0.1)
+        for (across, actual), (_, predicted) in segments:
+            away = 1 if actual >= predicted else -1
+            ax.annotate(
+                f"{np.square(actual - predicted):,.6g}",
+                (across, actual),
+                xytext=(0, 11 * away),
+                textcoords="offset points",
+                ha="center",
+                va="center",
+                fontsize=9,
+            )
+
+
+Window = tuple[tuple[float, float], tuple[float, float]]
+
+
+def surface(truth: Bowl, window: Window | None = None, size: int = 100) -> tuple[np.ndarray, ...]:
+    """Grids of w, b and the true cost over `window`, which is ((lowest w, highest w), (same for b))."""
+    W, B = np.meshgrid(*(np.linspace(*ends, size) for ends in window or truth.window()))
+    return W, B, truth.height(W, B)
+
+
+def contour(
+    ax: Axes, x: ArrayLike, y: ArrayLike, path: ArrayLike | None = None, window: Window | None = None
+) -> None:
+    """The cost seen from above, with a star on its lowest point and, if given, a path of (w, b) pairs."""
+    truth = Bowl.of(x, y)
+    W, B, J = surface(truth, window, 160)
+    heights = truth.floor + (J.max() - truth.floor) * np.array([0.003, 0.02, 0.08, 0.22, 0.5])
+    levels = np.unique([float(f"{height:.2g}") for height in heights])
+    rings = ax.contour(W, B, J, levels=levels, colors=style.BLUE, linewidths=0.9)
+    ax.clabel(rings, fmt=lambda level: f"{level:,.10g}", fontsize=8)
+    ax.plot(truth.w, truth.b, "*", color=style.TRUTH, markersize=13, label="lowest cost")
+    if path is not None:
+        ax.plot(*np.reshape(path, (-1, 2)).T, ".-", color=style.MODEL, label="path")
+    ax.set(xlabel="slope w", ylabel="intercept b", xlim=(W.min(), W.max()), ylim=(B.min(), B.max()))
+
+
+def bowl(ax: Any, x: ArrayLike, y: ArrayLike, w: float | None = None, b: float | None = None) -> None:
+    """The cost as a surface, on an `ax` made with projection="3d", with a marker on it at (w, b)."""
+    truth = Bowl.of(x, y)
+    ax.computed_zorder = False  # or the surface hides its own marker
+    ax.plot_surface(*surface(truth, size=25), color=style.SKY, edgecolor=style.BLUE, linewidth=0.2, alpha=0.4)
+    if w is not None and b is not None:
+        ax.plot([w], [b], [truth.height(w, b)], "o", color=style.MODEL, markersize=8)
+    for axis in (ax.xaxis, ax.yaxis, ax.zaxis):
+        axis.set_major_locator(MaxNLocator(4))
+    ax.set(xlabel="slope w", ylabel="intercept b")
+    ax.set_zlabel("cost J", labelpad=12)
+    ax.tick_params(axis="z", pad=6)
+    ax.set_box_aspect(None, zoom=0.85)
+
+
+def history(ax: Axes, costs: ArrayLike, start: int = 0, log: bool = False, **look: Any) -> Line2D:
+    """The cost after each step, from step `start` on."""
+    costs = np.ravel(costs)
+    ax.set(xlabel="step", ylabel="cost J (log scale)" if log else "cost J", yscale="log" if log else "linear")
+    ax.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+    return ax.plot(np.arange(start, len(costs)), costs[start:], **look)[0]

@@ -1,0 +1,1 @@
+"""The `labs` command: the learner's workspace, building, grading, LMS files and reports."""

@@ -1,0 +1,1 @@
+"""`labs build`: course/ to solutions/, notebooks/ and the recorded visible cases."""

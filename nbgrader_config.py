@@ -1,0 +1,15 @@
+"""This folder's settings, for both `labs` and `nbgrader`."""
+
+from labkit.settings import configure
+
+c = get_config()  # noqa: F821
+configure(c, __file__)
+
+# Any private phrase gives your class its own hidden cases, different from the published ones.
+c.Labs.secret = ""
+
+# The zone of your due dates, and of the times in a Blackboard or Brightspace download.
+c.Exchange.timezone = "UTC"
+
+# "zero" takes all points from late work. For another rule, see nbgrader's late submission plugin.
+c.LateSubmissionPlugin.penalty_method = "none"

@@ -1,0 +1,82 @@
+"""Set up what is missing, then run the `labs` command.
+
+python run.py          open the labs in JupyterLab
+python run.py test     run every test; further arguments go to pytest
+python run.py --help   list the other commands
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+SCRIPTS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
+
+
+def run(*command: str | Path, cwd: Path | None = None) -> int:
+    """Run a command of the environment as if the environment were activated."""
+    path = os.pathsep.join([str(SCRIPTS), os.environ.get("PATH", os.defpath)])
+    process = subprocess.Popen(command, cwd=cwd, env={**os.environ, "PATH": path})
+    signal.signal(signal.SIGTERM, lambda *_: process.terminate())
+    while True:
+        try:
+            return process.wait()
+        except KeyboardInterrupt:
+            continue  # The command got the same Ctrl-C, and decides what it means.
+
+
+def install(requirements: str) -> None:
+    """Bring .venv up to date with one file of pinned versions."""
+    # The path counts because an environment that was moved points back at its old home.
+    inputs = bytes(ROOT) + (ROOT / requirements).read_bytes() + (ROOT / "pyproject.toml").read_bytes()
+    wanted = hashlib.sha256(inputs).hexdigest()
+    stamp, home = ENVIRONMENT / f"{requirements}.installed", ENVIRONMENT / "whole-at.txt"
+    whole = PYTHON.exists() and home.exists() and home.read_bytes() == bytes(ROOT)
+    if whole and stamp.exists() and stamp.read_text() == wanted:
+        return
+
+    print(f"Installing {requirements} into {ENVIRONMENT}. This takes a few minutes, once.", flush=True)
+    # pip trusts a package that it was cut off in the middle of, so an interrupted set-up starts afresh.
+    home.unlink(missing_ok=True)
+    if not whole:
+        venv.create(ENVIRONMENT, clear=True, with_pip=True, symlinks=os.name != "nt")
+    pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-deps"]
+    for arguments in (["-r", requirements], ["--no-build-isolation", "--editable", "."]):
+        if run(PYTHON, *pip, *arguments, cwd=ROOT):
+            sys.exit("Set-up stopped; pip's reason is above. Run the same command to try again.")
+    stamp.write_text(wanted)
+    home.write_bytes(bytes(ROOT))
+
+
+def test(arguments: list[str]) -> int:
+    """Run the linter, the type checker and pytest. With arguments, run pytest alone."""
+    install("requirements-test.txt")
+    steps = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["pytest", "-n", "2"]]
+    for step in [["pytest", *arguments]] if arguments else steps:
+        if code := run(PYTHON, "-m", *step, cwd=ROOT):
+            return code
+    return 0
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036 (this file is run by whatever Python the user has)
+        sys.exit(f"The labs need Python 3.11 or newer, and this is Python {sys.version.split()[0]}.")
+    install("requirements.txt")
+    if arguments[:1] == ["test"]:
+        return test(arguments[1:])
+    return run(PYTHON, "-m", "labkit", *(arguments or ["start"]))
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit("Set-up stopped. Run the same command to try again.")

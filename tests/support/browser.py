@@ -1,0 +1,119 @@
+"""Real JupyterLab in real Chromium, for tests, benchmarks and screenshots."""
+
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+expect.set_options(timeout=60_000)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def server(*command, cwd, labs=(sys.executable, "-m", "labkit")):
+    """Run a `labs` command that opens JupyterLab. Yields a function from a path to its address."""
+    port, token = free_port(), secrets.token_hex(8)
+    with tempfile.TemporaryDirectory() as home, open(Path(home, "log"), "w+") as log:
+        settings = Path(home, "settings", "@jupyterlab", "notebook-extension")
+        settings.mkdir(parents=True)
+        # Otherwise cells out of view are not in the page.
+        (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
+        places = {"JUPYTERLAB_SETTINGS_DIR": "settings", "JUPYTERLAB_WORKSPACES_DIR": "workspaces"}
+        places |= {"JUPYTER_RUNTIME_DIR": "runtime", "JUPYTER_DATA_DIR": "data"}
+        options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
+        options += [f"--IdentityProvider.token={token}", "--LabApp.expose_app_in_browser=True"]
+        environment = os.environ | {name: str(Path(home, place)) for name, place in places.items()}
+        process = subprocess.Popen(
+            [*labs, *map(str, command), *options], cwd=cwd, env=environment, stdout=log, stderr=log
+        )
+        try:
+            for _ in range(1200):
+                assert process.poll() is None, Path(home, "log").read_text()
+                try:
+                    urllib.request.urlopen(f"http://127.0.0.1:{port}/api", timeout=5).close()
+                    break
+                except OSError:
+                    time.sleep(0.25)
+            yield lambda path="": f"http://127.0.0.1:{port}/{path}?token={token}"
+        finally:
+            process.terminate()
+            process.wait(60)
+
+
+@contextmanager
+def page(width=1280, height=1000):
+    """A Chromium page that can reach only this machine. `page.outside` lists what else it asked for."""
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+        context = browser.new_context(viewport={"width": width, "height": height})
+        context.set_default_timeout(60_000)
+        tab = context.new_page()
+        tab.outside = []
+        context.route(
+            lambda url: url.startswith("http") and not url.startswith("http://127.0.0.1:"),
+            lambda route: (tab.outside.append(route.request.url), route.abort()),
+        )
+        yield tab
+        browser.close()
+
+
+class Lab:
+    """The notebook that is open in JupyterLab."""
+
+    def __init__(self, tab, name):
+        self.tab = tab
+        tab.wait_for_function(
+            """name => {
+                const panel = window.jupyterapp?.shell.currentWidget;
+                const kernel = panel?.sessionContext?.session?.kernel;
+                return panel?.title.label === name && kernel?.status === 'idle';
+            }""",
+            arg=name,
+        )
+        self.cells = tab.locator(".jp-NotebookPanel:not(.lm-mod-hidden) .jp-Cell")
+
+    def command(self, name):
+        self.tab.evaluate("async name => { await window.jupyterapp.commands.execute(name); }", name)
+
+    def cell(self, code):
+        """The first code cell whose source holds `code`."""
+        index = self.tab.evaluate(
+            """code => {
+                const book = window.jupyterapp.shell.currentWidget.content;
+                const index = book.widgets.findIndex(
+                    cell => cell.model.type === 'code' && cell.model.sharedModel.source.includes(code));
+                book.deselectAll();
+                book.activeCellIndex = index;
+                return index;
+            }""",
+            code,
+        )
+        assert index >= 0, f"no cell holds {code!r}"
+        self.cells.nth(index).scroll_into_view_if_needed()
+        return self.cells.nth(index)
+
+    def run(self, code, typing=None):
+        """Run the cell that holds `code`, after typing over it if asked. Returns its output area."""
+        cell = self.cell(code)
+        if typing:
+            cell.locator(".cm-content").click()
+            self.tab.keyboard.press("ControlOrMeta+a")
+            self.tab.keyboard.insert_text(typing)
+        self.command("notebook:run-cell")
+        return cell.locator(".jp-OutputArea").first

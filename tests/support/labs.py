@@ -1,0 +1,87 @@
+"""Running a lab's worked cells in this process, and finding its explorers."""
+
+import ast
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import numpy as np
+
+from lab_utils.checking.observe import quietly
+from lab_utils.explorers.live import Explorer
+from labkit import notebook
+
+ROOT = Path(__file__).resolve().parents[2]
+SOLUTIONS = notebook.find(ROOT / "solutions")
+LABS = list(SOLUTIONS)
+
+
+@dataclass
+class Opening:
+    """One call that makes an explorer, as a lab makes it."""
+
+    function: object
+    args: list
+    kwargs: dict
+
+    def __call__(self, change=lambda argument: argument):
+        changed = {name: change(value) for name, value in self.kwargs.items()}
+        return self.function(*map(change, self.args), **changed)
+
+    @property
+    def arguments(self):
+        return [*self.args, *self.kwargs.values()]
+
+    def enlarged(self, rows):
+        """The same call with its longest data resampled to `rows` rows, and jittered."""
+        arrays = [a for a in self.arguments if isinstance(a, np.ndarray) and a.ndim]
+        longest = max(map(len, arrays))
+        rng = np.random.default_rng(rows)
+        picks = np.sort(rng.integers(longest, size=rows))
+
+        def grow(a):
+            if not any(a is array for array in arrays) or len(a) != longest:
+                return a
+            if a.dtype.kind != "f":
+                return a[picks]
+            return a[picks] + rng.normal(size=a[picks].shape) * a.std(axis=0) * 0.02
+
+        return Opening(
+            self.function, list(map(grow, self.args)), {k: grow(v) for k, v in self.kwargs.items()}
+        )
+
+
+@cache
+def worked(lab):
+    """Run a solution. Returns its variables, and an Opening for each explorer."""
+    plt.switch_backend("agg")
+    scope, openings = {"__name__": "__main__"}, []
+
+    def value(node):
+        return eval(ast.unparse(node), scope)
+
+    for cell in notebook.read(SOLUTIONS[lab])["cells"]:
+        if notebook.role(cell) in ("ready", "answer", "display"):
+            *body, last = ast.parse(cell["source"]).body
+            with quietly():
+                exec(compile(ast.Module(body, []), lab, "exec"), scope)
+                if not isinstance(last, ast.Expr):
+                    exec(ast.unparse(last), scope)
+                elif isinstance(value(last), Explorer):
+                    call = last.value
+                    keywords = {word.arg: value(word.value) for word in call.keywords}
+                    openings.append(Opening(value(call.func), list(map(value, call.args)), keywords))
+            plt.close("all")
+    return scope, openings
+
+
+def settings(widget, count=5):
+    """Values across the whole range of a control."""
+    if hasattr(widget, "options"):
+        return list(widget.options)
+    if isinstance(widget.value, bool):
+        return [False, True]
+    steps = round((widget.max - widget.min) / widget.step)
+    values = [widget.min + widget.step * k for k in sorted({round(k) for k in np.linspace(0, steps, count)})]
+    return [10.0**value for value in values] if hasattr(widget, "base") else values

@@ -63,6 +63,25 @@ def gaps(x: np.ndarray, y: np.ndarray, predictions: np.ndarray) -> np.ndarray:
     return np.stack([np.column_stack([x, y]), np.column_stack([x, predictions])], axis=1)
 
 
+def gap_line(x: np.ndarray, y: np.ndarray, predictions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The same segments as the data of one Line2D, parted by nans, which draws much faster."""
+    return np.repeat(x, 3), np.column_stack([y, predictions, np.full(len(x), np.nan)]).ravel()
+
+
+def freeze(ax: Axes, across: float, up: float) -> None:
+    """Fix the axes around what is drawn so far, with these margins, so that moving parts leave them alone."""
+    ax.margins(across, up)
+    ax.autoscale_view()
+    ax.set_autoscale_on(False)
+
+
+def amount(value: float) -> str:
+    """A number for a reader: one decimal from 100 up, four figures below, and no exponent until it is vast."""
+    if np.isnan(value):
+        return "not a number"
+    return f"{value:,.1f}".removesuffix(".0") if 100 <= abs(value) < 1e12 else f"{value:.4g}"
+
+
 def point_costs(
     ax: Axes, x: ArrayLike, y: ArrayLike, w: float, b: float, xlabel: str = "x", ylabel: str = "y"
 ) -> None:
@@ -96,15 +115,20 @@ def surface(truth: Bowl, window: Window | None = None, size: int = 100) -> tuple
     return W, B, truth.height(W, B)
 
 
+def levels(truth: Bowl, top: float) -> np.ndarray:
+    """Round heights for rings between the bowl's floor and `top`, closer together near the floor."""
+    rises = (top - truth.floor) * np.array([0.003, 0.02, 0.08, 0.22, 0.5])
+    # Rounded by the size of the rise, so that a high floor cannot swallow a ring.
+    return np.array([round(truth.floor + rise, 1 - int(np.floor(np.log10(rise)))) for rise in rises])
+
+
 def contour(
     ax: Axes, x: ArrayLike, y: ArrayLike, path: ArrayLike | None = None, window: Window | None = None
 ) -> None:
     """The cost seen from above, with a star on its lowest point and, if given, a path of (w, b) pairs."""
     truth = Bowl.of(x, y)
     W, B, J = surface(truth, window, 160)
-    heights = truth.floor + (J.max() - truth.floor) * np.array([0.003, 0.02, 0.08, 0.22, 0.5])
-    levels = np.unique([float(f"{height:.2g}") for height in heights])
-    rings = ax.contour(W, B, J, levels=levels, colors=style.BLUE, linewidths=0.9)
+    rings = ax.contour(W, B, J, levels=levels(truth, J.max()), colors=style.BLUE, linewidths=0.9)
     ax.clabel(rings, fmt=lambda level: f"{level:,.10g}", fontsize=8)
     ax.plot(truth.w, truth.b, "*", color=style.TRUTH, markersize=13, label="lowest cost")
     if path is not None:

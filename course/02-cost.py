@@ -1,0 +1,724 @@
+# %% [markdown]
+# # Lab 02: Which line is best?
+#
+# Two estate agents look at the same six house sales, and each draws a line to price the next
+# house. Both lines look reasonable. Whose is better?
+#
+# In Lab 01 you judged lines by eye. A computer has no eye, so it needs one number that says how
+# badly a line fits. That number is called the **cost**, and nearly everything in the rest of this
+# course is a way of making it small.
+#
+# By the end of this lab you will be able to:
+#
+# - work out the cost of a line, by hand, with a loop and with arrays;
+# - read a map of the cost, and find the best line on it;
+# - say what one unusual point does to a fit, and why.
+#
+# Allow about an hour. As before, `check(name)` tests an exercise and `hint("name")` gives a nudge.
+
+# %% tags=["ready"]
+import matplotlib.pyplot as plt
+import numpy as np
+
+from lab_utils import NotAttempted, check, data, hint, plots, style
+from lab_utils.explorers.cost import explore_cost, explore_outlier
+
+houses = data.houses()
+sizes, prices = houses["size"], houses["price"]
+SIZE, PRICE = "size (1000 sq ft)", "price ($1000s)"
+
+# %% [markdown]
+# ## 1. Two lines, one winner
+#
+# A line predicts $f = w x + b$, where $w$ is its slope and $b$ its intercept. Agent A uses
+# $w = 200$ and $b = 0$. Agent B uses $w = 150$ and $b = 100$.
+#
+# Run the cell and pick the line that you would trust. You will settle the matter shortly.
+
+# %%
+fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3.5), sharey=True)
+plots.fit(left, sizes, prices, 200, 0, SIZE, PRICE)
+plots.fit(right, sizes, prices, 150, 100, SIZE, PRICE)
+left.set_title("Agent A: w = 200, b = 0")
+right.set_title("Agent B: w = 150, b = 100")
+plots.show("The six houses twice, each time with a line that passes among them.")
+
+# %% [markdown]
+# ## 2. From many misses to one number
+#
+# A line's **error** on one house is its prediction minus the true price, $f - y$. A positive error
+# means that the line guessed too high. (It is Lab 01's residual with the sign turned round. This
+# order will save us a minus sign in Lab 03.)
+#
+# Six houses give six errors, and we want one number. The obvious move is to add them up.
+#
+# **Before you run the next cell, guess.** A lazy third agent ignores size and prices every house
+# at 470, the average. Will that agent's errors add up to something large or something small?
+
+# %%
+lazy_errors = 470 - prices
+print("errors:", lazy_errors)
+print("their sum:", np.sum(lazy_errors))
+
+# %% [markdown]
+# Zero: a perfect score for a useless line. The guesses that are too high cancel the ones that are
+# too low.
+#
+# So we **square** each error before adding. A square is never negative, so nothing can cancel.
+# Here is the whole recipe on three points, for the line $w = 2$, $b = 1$:
+#
+# | $x$ | $y$ | prediction $f = 2x + 1$ | error $f - y$ | squared error |
+# |---|---|---|---|---|
+# | 1 | 2 | 3 | 1 | 1 |
+# | 2 | 7 | 5 | −2 | 4 |
+# | 3 | 3 | 7 | 4 | 16 |
+#
+# The squares add up to 21. Divide by the number of points, 3, to get their average, 7. Last, halve
+# it. The cost is **3.5**.
+#
+# The formula says the same thing in fewer words. We write $J$ for the cost, $m$ for the number of
+# points, and $x_i$ and $y_i$ for point number $i$. The sign $\sum$ means "add this up over all
+# the points".
+#
+# $$J(w, b) = \frac{1}{2m} \sum_{i} \left(w x_i + b - y_i\right)^2$$
+#
+# **Why divide by $2m$?** The $m$ makes it an average, so that the cost does not grow just because
+# you collected more houses. The 2 is only a convenience: in Lab 03 the square will produce a
+# factor of 2, and this one cancels it. Halving every line's score never changes which line wins.
+#
+# The picture shows Agent A's squared errors. Notice how unequal they are. The house that is missed
+# by 90 counts nine times as much as the one that is missed by 30.
+
+# %%
+fig, ax = plt.subplots()
+plots.point_costs(ax, sizes, prices, 200, 0, SIZE, PRICE)
+ax.set_title("Agent A's line, with each house's squared error")
+plots.show("Six gaps between houses and a line. Their squares run from 900 to 8,100.")
+
+# %% [markdown]
+# ### Exercise 1: the cost, one point at a time
+#
+# Write `cost_with_loop(x, y, w, b)`. `x` and `y` are flat arrays of the same length, which may be
+# any length from 1 up; `w` and `b` are numbers. Return $J$ as one number.
+#
+# Follow the table row by row with a `for` loop, keeping a running total. `len(x)` is the number of
+# points, `x[i]` is the entry at position `i`, and Python writes a square as `** 2`.
+
+# %% tags=["answer"]
+def cost_with_loop(x, y, w, b):
+    """Return J: the sum of the squared errors of the line w, b, divided by 2m."""
+    ### BEGIN SOLUTION
+    m = len(x)
+    total = 0
+    for i in range(m):
+        error = w * x[i] + b - y[i]
+        total = total + error**2
+    return total / (2 * m)
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    m = rng.choice([4, 5, 7, 8])
+    return dict(
+        x=rng.uniform(-2, 5, m).round(2),
+        y=rng.uniform(-4, 9, m).round(2),
+        w=round(rng.uniform(1.2, 3) * rng.choice([-1, 1]), 2),
+        b=round(rng.uniform(0.5, 3) * rng.choice([-1, 1]), 2),
+    )
+
+spec = Exercise(
+    cost_with_loop,
+    points=3,
+    examples=[dict(x=np.array([1, 2, 3]), y=np.array([2, 7, 3]), w=2, b=1)],
+    cases=cases,
+    hints=[
+        "Each pass through the loop is one row of the table: a prediction, an error, a square.",
+        "Start a total at 0 before the loop. `for i in range(len(x)):` visits every position once.",
+        "Inside the loop, add the square of point i's error to the total. After the loop, and no longer "
+        "indented under it, divide by 2m and return. Mind the brackets round 2m.",
+    ],
+)
+
+@spec.mistake("exactly twice the expected value.", "Look at the number in front of the sum.")
+def no_half(x, y, w, b):
+    return sum((w * x[i] + b - y[i]) ** 2 for i in range(len(x))) / len(x)
+
+@spec.mistake("m times the expected value.", "The total has to become an average. How many points are there?")
+def no_average(x, y, w, b):
+    return sum((w * x[i] + b - y[i]) ** 2 for i in range(len(x))) / 2
+
+@spec.mistake("the errors are added without being squared.", "High and low guesses are cancelling each other.")
+def no_square(x, y, w, b):
+    return sum(w * x[i] + b - y[i] for i in range(len(x))) / (2 * len(x))
+
+@spec.mistake(
+    "only the first point is counted.",
+    "`return` ends the function at once. Is yours indented inside the loop?",
+)
+def returns_inside_loop(x, y, w, b):
+    total = 0
+    for i in range(len(x)):
+        total = total + (w * x[i] + b - y[i]) ** 2
+        return total / (2 * len(x))
+
+@spec.mistake(
+    "only the last point is counted.",
+    "Each pass should add to the total. Does yours replace it, or set it back to 0?",
+)
+def overwrites_total(x, y, w, b):
+    for i in range(len(x)):
+        total = (w * x[i] + b - y[i]) ** 2
+    return total / (2 * len(x))
+
+@spec.mistake(
+    "it multiplies by m, where it should divide.",
+    "Python reads `total / 2 * m` from left to right. Brackets keep 2m together.",
+)
+def no_brackets(x, y, w, b):
+    return sum((w * x[i] + b - y[i]) ** 2 for i in range(len(x))) / 2 * len(x)
+
+# %% [markdown]
+# Now you can settle the argument. Lower is better.
+
+# %%
+print(f"Agent A:    {cost_with_loop(sizes, prices, 200, 0):8,.1f}")
+print(f"Agent B:    {cost_with_loop(sizes, prices, 150, 100):8,.1f}")
+print(f"lazy agent: {cost_with_loop(sizes, prices, 0, 470):8,.1f}")
+
+# %% [markdown]
+# Agent A wins, by 2,033.3 to 3,362.5, and the lazy agent is now a distant last. B prices the
+# smallest house perfectly, but misses the largest by 150, and that one square is more than half
+# of B's cost.
+#
+# Is 2,033.3 *good*? On its own, the number cannot say. It is in squared price units, so with prices
+# in dollars it would be a million times larger. Use costs to compare lines on the same data.
+#
+# ## 3. The same cost, with no loop
+#
+# We are about to ask for thousands of costs, and Python's loops are slow on long arrays. NumPy
+# can do each column of the table in one go. `** 2` squares every entry of an array, and `np.sum`
+# adds an array up. Working on whole arrays like this is called **vectorizing**.
+#
+# **Guess first:** will the last two lines print the same number?
+
+# %%
+steps = np.array([3, -1, 2])
+print("squares:         ", steps**2)
+print("square, then add:", np.sum(steps**2))
+print("add, then square:", np.sum(steps) ** 2)
+
+# %% [markdown]
+# They differ, and all that moved was a bracket. Adding first lets the −1 cancel part of the rest,
+# which is just what we set out to prevent.
+#
+# ### Exercise 2: the cost, all points at once
+#
+# Write `compute_cost(x, y, w, b)`. It takes the same arguments as `cost_with_loop` and returns the
+# same single number, but this time try it with no loop. Later labs use this function again and again.
+
+# %% tags=["answer"]
+def compute_cost(x, y, w, b):
+    """Return J = (1 / 2m) * (the sum of the squared errors), as one number.
+
+    x and y are flat arrays of m numbers each; w and b are numbers.
+    """
+    ### BEGIN SOLUTION
+    errors = w * x + b - y
+    return np.sum(errors**2) / (2 * len(x))
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    m = rng.choice([4, 5, 7, 8])
+    return dict(
+        x=rng.uniform(-2, 5, m).round(2),
+        y=rng.uniform(-4, 9, m).round(2),
+        w=round(rng.uniform(1.2, 3) * rng.choice([-1, 1]), 2),
+        b=round(rng.uniform(0.5, 3) * rng.choice([-1, 1]), 2),
+    )
+
+spec = Exercise(
+    compute_cost,
+    points=4,
+    examples=[dict(x=np.array([1, 2, 3]), y=np.array([2, 7, 3]), w=2, b=1)],
+    cases=cases,
+    hints=[
+        "Work through the table by columns this time. Each column is one array.",
+        "Arithmetic on the whole of x gives all m predictions. Subtracting y then gives all m errors.",
+        "With the errors in an array, three steps are left, in this order: square them, add them up "
+        "with np.sum, and divide by twice the length of x.",
+    ],
+)
+
+@spec.mistake("exactly twice the expected value.", "Look at the number in front of the sum.")
+def no_half(x, y, w, b):
+    return np.mean((w * x + b - y) ** 2)
+
+@spec.mistake("m times the expected value.", "The sum has to become an average. How many points are there?")
+def no_average(x, y, w, b):
+    return np.sum((w * x + b - y) ** 2) / 2
+
+@spec.mistake("the errors are added without being squared.", "High and low guesses are cancelling each other.")
+def no_square(x, y, w, b):
+    return np.sum(w * x + b - y) / (2 * len(x))
+
+@spec.mistake(
+    "it squares the sum, where it should sum the squares.",
+    "Is your `** 2` inside the brackets of np.sum, or after them?",
+)
+def square_outside(x, y, w, b):
+    return np.sum(w * x + b - y) ** 2 / (2 * len(x))
+
+@spec.mistake(
+    "it multiplies by m, where it should divide.",
+    "Python reads `1 / 2 * m` from left to right. Brackets keep 2m together.",
+)
+def no_brackets(x, y, w, b):
+    return 1 / 2 * len(x) * np.sum((w * x + b - y) ** 2)
+
+@spec.mistake("it takes m to be 6, whatever the data.", "That suits only the six houses. Ask x how long it is.")
+def fixed_m(x, y, w, b):
+    return np.sum((w * x + b - y) ** 2) / 12
+
+# %% [markdown]
+# ## 4. The shape of the cost
+#
+# Here is a change of view. The houses are fixed: those sales have happened. What we can change is
+# the line. So think of $J$ as something that depends on $w$ and $b$, and ask what it looks like.
+#
+# Start with one of the two. Hold $b$ at 0 and try slopes from 0 to 400.
+# `np.linspace(0, 400, 41)` makes 41 evenly spaced numbers: 0, 10, 20 and so on, up to 400.
+#
+# **Before you run this, sketch it.** With $w$ across and the cost upwards, do you expect a straight
+# line, a V or a U?
+
+# %%
+slopes = np.linspace(0, 400, 41)
+slope_costs = [compute_cost(sizes, prices, w, 0) for w in slopes]
+
+fig, ax = plt.subplots()
+ax.plot(slopes, slope_costs, ".-")
+ax.set(xlabel="slope w", ylabel="cost J", title="The cost of 41 lines, all with b = 0")
+plots.show("The cost against the slope: a U whose lowest point is near w = 210.")
+
+# %% [markdown]
+# A U, or more exactly a parabola, lowest near $w = 210$. **Each dot in this picture is a whole
+# line** through the houses. Too flat is costly, too steep is costly, and the best lies between.
+#
+# Now let $b$ move as well. Each pair $(w, b)$ is a spot on the floor, and its cost is a height
+# above that spot. The U becomes a **bowl**.
+#
+# A bowl is awkward to read numbers from, so we also look at it from straight above, as a hiking map
+# looks at a hill. That is a **contour map**. Each ring joins lines of equal cost, and the rings
+# close in on the lowest point.
+#
+# The explorer shows one line in all three ways. Beside each house is a square whose side is that
+# house's error, so the cost is small when the shaded area is. The bowl is the true one, but the dot
+# is drawn at the height that **your** `compute_cost` returns.
+
+# %%
+explore_cost(compute_cost, sizes, prices, SIZE, PRICE)
+
+# %% [markdown]
+# Things to try:
+#
+# 1. Use the two sliders to bring the cost under 2,000. (Click a slider's handle, and the arrow keys
+#    move it one step at a time.)
+# 2. Click on the map at several places along one ring. The lines differ, but the cost hardly does.
+# 3. Turn the bowl until you are looking along its valley. It is more like a hammock than a soup bowl.
+# 4. Spoil `compute_cost` on purpose by leaving out the 2. Run its cell and the explorer's again, and
+#    watch the dot float off the bowl. Then put it right.
+#
+# **Why does the valley run diagonally?** Click along its floor and watch the line before you look.
+#
+# <details><summary>Show the answer</summary>
+#
+# A steeper line predicts more for every house, and a lower intercept takes most of that back. So a
+# larger $w$ with a smaller $b$ is nearly as good as before: the line just rocks about the middle of
+# the data. Raise both together, and nothing makes up for it. That is the steep wall of the valley.
+#
+# </details>
+#
+# ## 5. Let the computer search
+#
+# You found a good line by trying some and keeping the best. A computer can do that too: choose
+# some values of $w$ and some of $b$, and work out the cost of every pair. This is a **grid search**.
+#
+# The results go in a **2-D array**, a table with rows and columns. Its shape is `(rows, columns)`,
+# and `table[i, j]` is the entry in row `i` and column `j`, both counted from 0.
+
+# %%
+table = np.zeros((2, 3))  # 2 rows and 3 columns, all 0.0
+table[0, 2] = 7.5
+print(table)
+print("shape:", table.shape)
+
+# %% [markdown]
+# ### Exercise 3: a table of costs
+#
+# Write `cost_grid(cost, w_values, b_values)`. Its first argument is a *function*: Python lets you
+# hand one over like any other value, as you do with `check`. Calling `cost(w, b)` with one slope and
+# one intercept gives you one number. This way, your grid will work for any kind of cost.
+#
+# Return a 2-D array of floats with **a row for each $b$ and a column for each $w$**, in the order
+# given. That matches the map, where $w$ runs across. The two arrays may differ in length.
+#
+# For example, with the made-up cost `w + b / 10`, `w_values = [1, 2, 3]` and `b_values = [4, 5]`:
+#
+# | | $w = 1$ | $w = 2$ | $w = 3$ |
+# |---|---|---|---|
+# | $b = 4$ | 1.4 | 2.4 | 3.4 |
+# | $b = 5$ | 1.5 | 2.5 | 3.5 |
+
+# %% tags=["answer"]
+def cost_grid(cost, w_values, b_values):
+    """Return a table of cost(w, b), with a row for each b and a column for each w."""
+    ### BEGIN SOLUTION
+    grid = np.zeros((len(b_values), len(w_values)))
+    for i in range(len(b_values)):
+        for j in range(len(w_values)):
+            grid[i, j] = cost(w_values[j], b_values[i])
+    return grid
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def probe(answer, w_values, b_values):
+    def cost(w, b):
+        return float(w + b / 10)
+
+    return answer(cost, w_values, b_values)
+
+def cases(rng):
+    rows, columns = rng.choice([2, 3, 4], 2, replace=False)
+    return dict(w_values=rng.uniform(-5, 5, columns).round(2), b_values=rng.uniform(-5, 5, rows).round(1))
+
+spec = Exercise(
+    cost_grid,
+    points=4,
+    examples=[dict(w_values=np.array([1, 2, 3]), b_values=np.array([4, 5]))],
+    cases=cases,
+    probe=probe,
+    hints=[
+        "Make a table of zeros of the right shape first, then fill it in. Which array sets the number of rows?",
+        "Visiting every entry takes a loop inside a loop: one over the row numbers, one over the column numbers.",
+        "For the entry in row i and column j, i picks from b_values and j picks from w_values. "
+        "Hand those two numbers to `cost`, the slope first.",
+    ],
+)
+
+@spec.mistake(
+    "the table is transposed: its rows and columns have changed places.",
+    "Each row belongs to one b. The other way round, a map would put the bowl's bottom in the wrong place.",
+)
+def transposed(cost, w_values, b_values):
+    return np.array([[cost(w, b) for b in b_values] for w in w_values])
+
+@spec.mistake("it hands b to `cost` in the place of w.", "The rows go by b, but `cost` still takes the slope first.")
+def swapped_arguments(cost, w_values, b_values):
+    return np.array([[cost(b, w) for w in w_values] for b in b_values])
+
+@spec.mistake(
+    "it hands `cost` the positions, not the values at those positions.",
+    "i and j count 0, 1, 2, ... Use them to look up a slope and an intercept.",
+)
+def positions(cost, w_values, b_values):
+    return np.array([[cost(j, i) for j in range(len(w_values))] for i in range(len(b_values))])
+
+@spec.mistake(
+    "the costs have lost their decimals.",
+    "An array of integers cuts off whatever follows the point. np.zeros makes an array of floats.",
+)
+def integer_table(cost, w_values, b_values):
+    return np.array([[cost(w, b) for w in w_values] for b in b_values]).astype(int)
+
+@spec.mistake("the costs are right, but they are in one long row.", "Start a new row for each b.")
+def flat(cost, w_values, b_values):
+    return np.array([cost(w, b) for b in b_values for w in w_values])
+
+@spec.mistake(
+    "every row is a copy of the last one.",
+    "`[row] * n` repeats one and the same list. np.zeros gives each row a place of its own.",
+)
+def shared_rows(cost, w_values, b_values):
+    return np.array([[cost(w, b_values[-1]) for w in w_values]] * len(b_values))
+
+# %% [markdown]
+# Now try 41 slopes with 41 intercepts, which is 1,681 lines, and draw a contour map of your own.
+
+# %%
+def house_cost(w, b):
+    return compute_cost(sizes, prices, w, b)
+
+w_tries = np.linspace(0, 400, 41)
+b_tries = np.linspace(-300, 500, 41)
+
+# %%
+house_grid = cost_grid(house_cost, w_tries, b_tries)
+
+fig, ax = plt.subplots()
+rings = ax.contour(w_tries, b_tries, house_grid, [2500, 10000, 40000], colors=style.BLUE)
+ax.clabel(rings, fontsize=9)
+ax.set(xlabel="slope w", ylabel="intercept b", title="Your map of the cost J")
+plots.show("Long, tilted rings of equal cost, centred near w = 210 and b = 0.")
+
+# %% [markdown]
+# ### Exercise 4: find the bug
+#
+# All that is left is to pick the winner out of the table. A colleague has written `lowest_point` for
+# that. On the houses it runs without complaint and answers $w = 150$, $b = 120$. But on your map,
+# that spot is not in the middle of the rings.
+#
+# It uses two NumPy functions that are new to you. `np.argmin` gives the *position* of the smallest
+# entry, counting along the rows as you would read a page. `np.unravel_index` turns that count into
+# a row number and a column number.
+#
+# Mend the function. `grid` is laid out as in Exercise 3 and need not be square; it has one smallest
+# entry. Return the pair `(w, b)` that this entry belongs to.
+
+# %% tags=["bug"]
+def lowest_point(grid, w_values, b_values):
+    """Return the (w, b) of the smallest entry of a table made by cost_grid."""
+    i, j = np.unravel_index(np.argmin(grid), grid.shape)
+    return w_values[i], b_values[j]
+
+# %% tags=["answer"]
+def lowest_point(grid, w_values, b_values):
+    """Return the (w, b) of the smallest entry of a table made by cost_grid."""
+    row, column = np.unravel_index(np.argmin(grid), grid.shape)
+    return w_values[column], b_values[row]
+
+# %% tags=["spec"]
+def cases(rng):
+    rows, columns = rng.choice([2, 3, 4], 2, replace=False)
+    return dict(
+        grid=(rng.permutation(rows * columns) + rng.uniform(1, 1.8, rows * columns)).round(2).reshape(rows, columns),
+        w_values=np.sort(rng.uniform(-5, 5, columns)).round(2),
+        b_values=np.sort(rng.uniform(-5, 5, rows)).round(2),
+    )
+
+spec = Exercise(
+    lowest_point,
+    points=3,
+    examples=[
+        dict(
+            grid=np.array([[8, 5, 1], [6, 4, 7], [3, 9, 5]]),
+            w_values=np.array([1, 2, 3]),
+            b_values=np.array([10, 20, 30]),
+        )
+    ],
+    cases=cases,
+    parts=("w", "b"),
+    hints=[
+        "Do the check's example on paper. Label the rows and the columns, and find the smallest entry.",
+        "The first line of code is right: i is the row of the smallest entry, and j is its column.",
+        "Look back at the table in Exercise 3. Does a row number tell you which w, or which b?",
+    ],
+)
+
+@spec.mistake("it finds the right spot, but returns (b, w).", "The slope comes first.")
+def b_first(grid, w_values, b_values):
+    i, j = np.unravel_index(np.argmin(grid), grid.shape)
+    return b_values[i], w_values[j]
+
+@spec.mistake(
+    "it returns positions in the table, not a slope and an intercept.",
+    "Use the positions to look up values in w_values and b_values.",
+)
+def positions(grid, w_values, b_values):
+    i, j = np.unravel_index(np.argmin(grid), grid.shape)
+    return j, i
+
+@spec.mistake("it finds the worst line.", "The best line has the smallest cost.")
+def highest(grid, w_values, b_values):
+    i, j = np.unravel_index(np.argmax(grid), grid.shape)
+    return w_values[j], b_values[i]
+
+@spec.mistake("w is right now, but b is looked up by the column too.", "Both look-ups were wrong. Which number picks b?")
+def half_mended(grid, w_values, b_values):
+    i, j = np.unravel_index(np.argmin(grid), grid.shape)
+    return w_values[j], b_values[j]
+
+# %%
+house_grid = cost_grid(house_cost, w_tries, b_tries)
+best_w, best_b = lowest_point(house_grid, w_tries, b_tries)
+print(f"w = {best_w:g}, b = {best_b:g}, cost = {house_cost(best_w, best_b):,.1f}")
+
+# %% [markdown]
+# With the bug mended you get $w = 210$, $b = 0$ and a cost of 1,736.5, which beats both agents.
+# The very bottom of the bowl lies between our grid's points, at $w = 209.36$ and $b = 2.42$, with a
+# cost of 1,735.9. It is called the **least squares** line. Even its cost is not zero, because no
+# straight line passes through all six houses.
+#
+# That bug raised no error only because our grid was square. When you test code on a table, give it
+# different numbers of rows and columns, and mix-ups like this one have far fewer places to hide.
+#
+# ## 6. Did we have to square?
+#
+# Squaring was one way to stop errors from cancelling. Another is simply to drop their signs. A number
+# without its sign is its **absolute value**, written $|{-2}| = 2$, and `np.abs` takes it of every
+# entry of an array.
+#
+# Our three points had errors 1, −2 and 4. Their absolute values add up to 7, so the average is
+# 7/3, or about 2.33. This is the **mean absolute error**:
+#
+# $$A(w, b) = \frac{1}{m} \sum_{i} \left|w x_i + b - y_i\right|$$
+#
+# There is no 2 this time, as there is no square to tidy up after. $A$ is in the units of $y$, so it
+# is easy to say aloud: "on average, we miss by this much".
+#
+# ### Exercise 5: the absolute cost
+#
+# Write `absolute_cost(x, y, w, b)`. Its arguments are those of `compute_cost`, and it returns $A$
+# as one number.
+
+# %% tags=["answer"]
+def absolute_cost(x, y, w, b):
+    """Return the mean of |prediction - y| for the line w, b, as one number."""
+    ### BEGIN SOLUTION
+    errors = w * x + b - y
+    return np.mean(np.abs(errors))
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    m = rng.choice([4, 5, 7, 8])
+    return dict(
+        x=rng.uniform(-2, 5, m).round(2),
+        y=rng.uniform(-4, 9, m).round(2),
+        w=round(rng.uniform(1.2, 3) * rng.choice([-1, 1]), 2),
+        b=round(rng.uniform(0.5, 3) * rng.choice([-1, 1]), 2),
+    )
+
+spec = Exercise(
+    absolute_cost,
+    points=3,
+    examples=[dict(x=np.array([1, 2, 3]), y=np.array([2, 7, 3]), w=2, b=1)],
+    cases=cases,
+    hints=[
+        "The errors are the same as in compute_cost. Only what you do with them changes.",
+        "Two things differ from J: what removes the signs, and what you divide by.",
+        "Drop the signs while the errors are still an array, and only then take their average.",
+    ],
+)
+
+@spec.mistake("exactly half the expected value.", "The 2 belongs to the squared cost. This one is a plain average.")
+def halved(x, y, w, b):
+    return np.sum(np.abs(w * x + b - y)) / (2 * len(x))
+
+@spec.mistake("it gives the total miss, not the average.", "How many points are there?")
+def total(x, y, w, b):
+    return np.sum(np.abs(w * x + b - y))
+
+@spec.mistake("the signs are dropped too late.", "By then the errors have cancelled. Which comes first, np.abs or adding?")
+def abs_outside(x, y, w, b):
+    return np.abs(np.mean(w * x + b - y))
+
+@spec.mistake("the errors keep their signs.", "High and low guesses are cancelling each other.")
+def keeps_signs(x, y, w, b):
+    return np.mean(w * x + b - y)
+
+@spec.mistake("it scores the six houses, whatever data it is given.", "Inside the function, the data are x and y.")
+def uses_the_houses(x, y, w, b):
+    return np.mean(np.abs(w * sizes + b - prices))
+
+# %% [markdown]
+# Two costs, two ideas of "best". They part company over an **outlier**: a point that lies far from
+# the pattern of the rest, such as a ruin that sold for next to nothing, or a price typed wrongly.
+#
+# The explorer adds a seventh house, which you can put anywhere, and draws the best line under each
+# cost. Your two functions score both lines.
+#
+# **Guess first.** As the new house's price climbs, which line will chase it?
+
+# %%
+explore_outlier(compute_cost, absolute_cost, sizes, prices, SIZE, PRICE)
+
+# %% [markdown]
+# Move the price slowly from the bottom of its range to the top, then try other sizes.
+#
+# <details><summary>What you should see</summary>
+#
+# The squared-error line follows the outlier however far it goes. A miss ten times as large costs a
+# hundred times as much, so it pays to fit six houses worse in order to fit one a little better.
+#
+# The absolute-error line moves a little and then stops. Each unit of a miss costs the same, however
+# large the miss already is, so a point that is far above the line pulls no harder than one that is
+# just above it.
+#
+# Neither line is safe from everything. Give the new house the largest size that you can, and both
+# lines tilt more, as a weight does more at the end of a seesaw.
+#
+# </details>
+#
+# ## 7. A real outlier
+#
+# In 1857 the statistician Ernst Engel studied how much working families in Belgium spent on food.
+# Here are 235 households. The slope answers his question: of each extra franc of income, how much
+# goes on food?
+#
+# One household has a far higher income than any other. We will search for the best line four times,
+# with your own functions: under each cost, with that household and without it. In the code,
+# `income < 4000` is an array of `True` and `False`, and `income[usual]` keeps the entries where it
+# is `True`.
+
+# %%
+engel = data.engel()
+income, food = engel["income"], engel["food"]
+usual = income < 4000
+
+def search(cost_function, x, y):
+    def cost(w, b):
+        return cost_function(x, y, w, b)
+
+    w_values = np.linspace(0.4, 0.65, 51)
+    b_values = np.linspace(40, 200, 81)
+    return lowest_point(cost_grid(cost, w_values, b_values), w_values, b_values)
+
+# %%
+ends = np.array([income.min(), income.max()])
+for cost_function in [compute_cost, absolute_cost]:
+    w_all, b_all = search(cost_function, income, food)
+    w, b = search(cost_function, income[usual], food[usual])
+
+    fig, ax = plt.subplots(figsize=(6.5, 3.2))
+    plots.points(ax, income, food, "income (francs a year)", "food (francs a year)")
+    ax.plot(ends, w_all * ends + b_all, color=style.MODEL, label=f"all: w = {w_all:.3f}")
+    ax.plot(ends, w * ends + b, "--", color=style.INK, label=f"all but one: w = {w:.3f}")
+    ax.set_title(f"Best lines by {cost_function.__name__}")
+    ax.legend(loc="upper left")
+    plots.show(f"The slope is {w_all:.3f} with the richest household, {w:.3f} without.")
+
+# %% [markdown]
+# One household in 235 moves the least squares slope from 0.485 to about 0.55. Under the absolute
+# cost, the slope stays close to 0.56 either way.
+#
+# So why does this course, like most of the world, go on with squares? Sometimes one large miss
+# really is worse than several small ones. And the squared cost is a smooth bowl, whose steepness
+# tells you which way the bottom is and eases off as you get near. The absolute cost has sharp
+# creases. You will put that smoothness to work in the next lab.
+#
+# **In your own words.** You are fitting a line to house prices, and you suspect that a few were typed
+# with an extra zero. Which of the two costs would you use, and what would go wrong with the other?
+# Then describe a case in which you would choose the other one. Three or four sentences are enough.
+
+# %% [markdown] question="which_cost" points=3
+# I would use the absolute cost. A price with an extra zero has a huge error, and squaring makes it
+# outweigh all the other houses, so the least squares line would be dragged up towards the typos and
+# overprice ordinary houses. Under the absolute cost, a far point pulls no harder than a near one.
+# I would choose the squared cost when the data can be trusted and one large miss does more harm than
+# several small ones, as in forecasting demand for electricity, where a large shortfall means a blackout.
+
+# %% [markdown]
+# ## Recap
+#
+# - A **cost** turns all of a line's errors into one number, so that lines can be compared. Ours is
+#   $J = \frac{1}{2m}\sum (f - y)^2$: square first, then add.
+# - The data stay fixed, and $J$ depends on $w$ and $b$. It is a **bowl** with one lowest point, and
+#   each spot on its **contour map** is a whole line.
+# - Squaring makes large errors count heavily, so one **outlier** can move the line. The absolute
+#   cost is steadier.
+# - A **grid search** works, but it is wasteful. We tried 41 × 41 lines to choose two numbers. To choose
+#   ten numbers in the same way would take $41^{10}$ tries: over 400 years, at a million a second.
+#
+# A walker in fog does not visit every spot in the valley. They feel which way the ground slopes, and
+# step downhill. In **Lab 03** you will work out that slope.

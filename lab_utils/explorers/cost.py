@@ -1,0 +1,209 @@
+"""Explorers for the cost: one line seen three ways, and an outlier's pull under two costs."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import to_rgba
+from numpy.typing import ArrayLike
+
+from lab_utils import plots, style
+from lab_utils.explorers.controls import Slider
+from lab_utils.explorers.learner import call, number
+from lab_utils.explorers.live import Explorer, new_figure
+from lab_utils.explorers.turntable import Turntable, joined
+from lab_utils.moments import Bowl, columns, sample, stand_in
+
+MOST_SQUARES = 30
+
+
+def explore_cost(
+    compute_cost: Callable[..., Any], x: ArrayLike, y: ArrayLike, xlabel: str = "x", ylabel: str = "y"
+) -> Explorer:
+    """One line among the data, on the contour map and on the bowl, where the dot is at your own cost."""
+    x, y = columns(x, y)
+    truth = Bowl.of(x, y)
+    w_range, b_range = truth.window()
+    few_x, few_y = stand_in(x, y)
+    rows = sample(len(x), 250)
+    shown_x, shown_y, ends = x[rows], y[rows], np.array([x.min(), x.max()])
+    squared = len(x) <= MOST_SQUARES
+
+    figure = new_figure(9, 5.4)
+    axes = figure.subplot_mosaic([["fit", "bowl"], ["map", "bowl"]], width_ratios=[1, 1.15])
+    fit, chart, scene = axes["fit"], axes["map"], axes["bowl"]
+    fit.set_title("The line and its squared errors" if squared else "The line and its errors")
+    chart.set_title("The cost from above: click to choose a line")
+    scene.set_title("The cost as a bowl")
+
+    plots.points(fit, shown_x, shown_y, xlabel, ylabel)
+    plots.freeze(fit, 0.12, 0.4)
+    squares = PolyCollection([], facecolors=to_rgba(style.ORANGE, 0.25), linewidths=0)
+    fit.add_collection(squares)
+    (gaps,) = fit.plot([], [], color=style.ERROR, linewidth=1 if squared else 0.4)
+    (line,) = fit.plot([], [], color=style.MODEL, linewidth=2)
+
+    plots.contour(chart, x, y)
+    (spot,) = chart.plot([], [], "o", color=style.MODEL, markersize=8, clip_on=False, in_layout=False)
+
+    mesh, rings = _mesh(truth), _rings(truth)
+    top = float(np.nanmax(mesh[:, 2]))
+    table = Turntable(scene, [w_range, b_range, (0, top)], ["slope w", "intercept b", "cost J"])
+    (wires,) = scene.plot([], [], color=style.SKY, linewidth=0.6)
+    (hoops,) = scene.plot([], [], color=style.BLUE, linewidth=0.9)
+    (star,) = scene.plot([], [], "*", color=style.TRUTH, markersize=13, label="lowest cost")
+    (stem,) = scene.plot([], [], ":", color=style.INK, linewidth=1.2)
+    (seat,) = scene.plot([], [], "o", color=style.INK, fillstyle="none", markersize=12, label="true cost")
+    (dot,) = scene.plot([], [], "o", color=style.MODEL, markersize=8, label="your cost")
+    scene.legend(loc="upper center", bbox_to_anchor=(0.5, 0), ncols=3, frameon=False)
+
+    def update(w: float, b: float, turn: int) -> str:
+        yours = call(compute_cost, few_x, few_y, w, b, read=number)
+        true = float(truth.height(w, b))
+        predictions = np.polyval([w, b], shown_x)
+        line.set_data(ends, np.polyval([w, b], ends))
+        gaps.set_data(*plots.gap_line(shown_x, shown_y, predictions))
+        if squared:
+            squares.set_verts(list(_squares(fit, shown_x, shown_y, predictions)))
+        spot.set_data([w], [b])
+
+        table.turn(turn)
+        height = np.clip(yours, -0.1 * top, 1.1 * top)  # a wild cost stays in sight
+        wires.set_data(table.project(mesh))
+        hoops.set_data(table.project(rings))
+        star.set_data(table.project([[truth.w, truth.b, truth.floor]]))
+        stem.set_data(table.project([[w, b, 0], [w, b, true], [w, b, height]]))
+        seat.set_data(table.project([[w, b, true]]))
+        dot.set_data(table.project([[w, b, height]]))
+
+        if np.isclose(yours, true, rtol=1e-6, atol=1e-9 * top):
+            verdict = f"so your dot is on the bowl. The lowest possible is {plots.amount(truth.floor)}"
+        else:
+            verdict = f"but the true cost is {plots.amount(true)}, so your dot is off the bowl"
+        return f"w = {w:g}, b = {b:g}. Your cost is {plots.amount(yours)}, {verdict}."
+
+    # The start is well up the wall, where a wrong cost is plainly off the surface.
+    controls = {
+        "w": Slider("slope w", *w_range, truth.w + 0.2 * (w_range[1] - truth.w)),
+        "b": Slider("intercept b", *b_range, truth.b + 0.2 * (b_range[1] - truth.b)),
+        "turn": Slider("turn the bowl (°)", 0, 360, 330, step=5),
+    }
+    return Explorer(
+        figure,
+        controls,
+        update,
+        [squares, gaps, line, spot, *table.artists, wires, hoops, star, stem, seat, dot],
+        "A line among the data, the same line as a spot on a contour map, and its cost on a 3-D bowl.",
+        {chart: lambda w, b: {"w": _nearest(controls["w"], w), "b": _nearest(controls["b"], b)}},
+    )
+
+
+def _nearest(slider: Slider, value: float) -> float:
+    """The slider's own stop that is nearest to a clicked value."""
+    return Slider(slider.label, slider.low, slider.high, value).value
+
+
+def _squares(ax: Axes, x: np.ndarray, y: np.ndarray, predictions: np.ndarray) -> np.ndarray:
+    """The corners of a square on each gap: square on the screen, since x and y differ in units."""
+    across, up = ax.transData.get_matrix().diagonal()[:2]
+    far = x + (predictions - y) * up / across
+    return np.array([[x, y], [x, predictions], [far, predictions], [far, y]]).transpose(2, 0, 1)
+
+
+def _mesh(truth: Bowl) -> np.ndarray:
+    """Wires over the bowl, along w and along b."""
+    grid = np.stack(plots.surface(truth, size=25), axis=-1)
+    return joined([*grid[::3], *grid.swapaxes(0, 1)[::3]])
+
+
+def _rings(truth: Bowl) -> np.ndarray:
+    """The contour map's rings, each at its height on the bowl."""
+    angles = np.linspace(0, 2 * np.pi, 241)
+    reach = np.ptp(truth.window(), axis=1) / 2
+    rings = []
+    for level in plots.levels(truth, plots.surface(truth, size=2)[2].max()):
+        radius = np.sqrt(2 * (level - truth.floor))
+        dw = radius * np.cos(angles) / truth.x_spread
+        db = radius * np.sin(angles) - dw * truth.x_mean
+        ring = np.column_stack([truth.w + dw, truth.b + db, np.full_like(dw, level)])
+        ring[(abs(dw) > reach[0]) | (abs(db) > reach[1])] = np.nan
+        rings.append(ring)
+    return joined(rings)
+
+
+def explore_outlier(
+    compute_cost: Callable[..., Any],
+    absolute_cost: Callable[..., Any],
+    x: ArrayLike,
+    y: ArrayLike,
+    xlabel: str = "x",
+    ylabel: str = "y",
+) -> Explorer:
+    """Add one point anywhere, and watch the best line under each cost. Your functions score both lines."""
+    x, y = columns(x, y)
+    rows = sample(len(x))
+    note = (
+        f"\nBoth are fitted to a sample of {len(rows)} of the {len(x):,} rows." if len(rows) < len(x) else ""
+    )
+    x, y = columns(x[rows], y[rows])
+    before = Bowl.of(x, y)
+    width, height = np.ptp(x), np.ptp(y) or 1.0
+    controls = {
+        "across": Slider("outlier's x", x.min() - 0.2 * width, x.max() + 0.6 * width, x.min() + 0.8 * width),
+        "up": Slider("outlier's y", y.min() - 0.5 * height, y.max() + 2.5 * height, y.max() + 0.5 * height),
+    }
+
+    figure = new_figure(7.5, 3.8)
+    ax = figure.subplots()
+    ax.set_title("Click, or use the sliders, to move the outlier")
+    plots.points(ax, x, y, xlabel, ylabel, label="data")
+    ax.update_datalim([[s.low for s in controls.values()], [s.high for s in controls.values()]])
+    plots.freeze(ax, 0.04, 0.06)
+    ends = np.array(ax.get_xlim())
+    (outlier,) = ax.plot([], [], "D", color=style.INK, markersize=8, label="outlier")
+    (squared,) = ax.plot([], [], color=style.MODEL, linewidth=2, label="best by squared error")
+    (absolute,) = ax.plot([], [], "--", color=style.PURPLE, linewidth=2, label="best by absolute error")
+    unmoved = np.polyval([before.w, before.b], ends)
+    ax.plot(ends, unmoved, ":", color=style.GREY, label="squared, without the outlier")
+    figure.legend(loc="outside right center", frameon=False)
+
+    def update(across: float, up: float) -> str:
+        all_x, all_y = np.append(x, across), np.append(y, up)
+        bowl = Bowl.of(all_x, all_y)
+        outlier.set_data([across], [up])
+        sentences = []
+        for kind, line, (w, b) in [
+            ("squared", squared, (bowl.w, bowl.b)),
+            ("absolute", absolute, median_line(all_x, all_y)),
+        ]:
+            line.set_data(ends, np.polyval([w, b], ends))
+            J, A = (call(cost, all_x, all_y, w, b, read=number) for cost in (compute_cost, absolute_cost))
+            sentences.append(
+                f"Best by {kind} error: w = {plots.amount(w)}, b = {plots.amount(b)}. "
+                f"Your squared cost for it is {plots.amount(J)}, and your absolute cost {plots.amount(A)}."
+            )
+        return "\n".join(sentences) + note
+
+    def place(across: float, up: float) -> dict[str, float]:
+        return {"across": _nearest(controls["across"], across), "up": _nearest(controls["up"], up)}
+
+    description = "The data, one outlier, and the best lines by squared and by absolute error."
+    return Explorer(figure, controls, update, [squared, absolute, outlier], description, {ax: place})
+
+
+def median_line(x: np.ndarray, y: np.ndarray) -> tuple[float, float]:
+    """A line of least absolute error, as (w, b).
+
+    For any slope, the best intercept leaves half of the points on each side. Steepening then helps
+    just when the upper half lies to the right of the lower half, so bisection finds the slope.
+    """
+    half = len(x) // 2
+    high = 2 * len(x) * np.ptp(y) / np.ptp(x)  # any steeper line does worse than a flat one
+    low = -high
+    for _ in range(45):
+        w = (low + high) / 2
+        ranked = x[(y - w * x).argpartition(half)]
+        low, high = (w, high) if (ranked[-half:] - ranked[:half]).sum() > 0 else (low, w)
+    return float(w), float(np.median(y - w * x))

@@ -1,0 +1,836 @@
+# %% [markdown]
+# # Lab 05: Many features
+#
+# A penguin will not stand still on a scale. Suppose that you have only a ruler, and can measure its bill
+# and its flipper. **How well can you tell its weight, and which measurement tells you most?**
+#
+# So far your models have had one input, or **feature**. Today there are three. The ideas stay the same:
+# predict, measure the cost, step downhill. But on these birds the descent that you trust will blow up,
+# and you will find out why. By the end you will be able to:
+#
+# - write the model, its cost and its gradient for any number of features, with no loop;
+# - say why descent gives `nan` on raw measurements, and cure it by scaling them;
+# - turn the weights back into grams per millimetre, and test them against an exact solver.
+#
+# Allow about 75 minutes. Run each cell with Shift+Enter. If you are stuck, `hint("name")` helps with the
+# exercise of that name, a little more each time.
+
+# %% tags=["ready"]
+import matplotlib.pyplot as plt
+import numpy as np
+
+from lab_utils import NotAttempted, check, data, hint, plots, style
+from lab_utils.explorers.features import explore_scaling
+
+penguins = data.penguins()
+names = ["bill length", "bill depth", "flipper length"]
+X = penguins.matrix("bill_length_mm", "bill_depth_mm", "flipper_length_mm")
+y = penguins["body_mass_g"]
+
+# %%
+fig, axes = plt.subplots(1, 3, figsize=(9, 3), sharey=True)
+for j in range(3):
+    plots.points(axes[j], X[:, j], y, f"{names[j]} (mm)", "")
+axes[0].set_ylabel("body mass (g)")
+plots.show("Mass against three measurements. It follows flipper length most closely.")
+
+# %% [markdown]
+# These are 342 penguins, measured near Palmer Station in Antarctica by Kristen Gorman and the station's
+# research programme. Look at the three horizontal axes. Bills are about 17 mm deep, and flippers are about
+# 200 mm long. That difference looks harmless. Keep it in mind.
+#
+# ## 1. A table of features
+#
+# With several features, the data is a table: **one row for each example, one column for each feature**.
+# A table of numbers is called a **matrix**, and gets a capital letter. We write $m$ for the number of rows
+# and $n$ for the number of columns.
+#
+# In NumPy a matrix is an array with two indices, the row first: `X[i, j]`. A colon stands for "all of
+# them", and `:3` for "the first three". The **shape** is the pair `(m, n)`.
+
+# %%
+print("shape:", X.shape)
+print("the first penguin, X[0]:", X[0])
+print("its flipper, X[0, 2]:", X[0, 2])
+print("the first three flippers, X[:3, 2]:", X[:3, 2])
+print("the shape of a whole column, X[:, 2]:", X[:, 2].shape)
+
+# %% [markdown]
+# A shape of `(342,)` has only one number in it. That is a flat array, like those of the earlier labs.
+#
+# The model gives each feature a **weight** of its own, so `w` is now a flat array of $n$ numbers. There is
+# still just one `b`. Take a row with the features 1 and 2, the weights 10 and 1, and $b = 5$. Multiply each
+# feature by its weight, and add everything up:
+#
+# $$1 \times 10 + 2 \times 1 + 5 = 17$$
+#
+# "Multiply in pairs, then add" is called the **dot product**, written $w \cdot x$. So for one row $x$:
+#
+# $$f = w \cdot x + b = w_0 x_0 + w_1 x_1 + \dots + w_{n-1} x_{n-1} + b$$
+#
+# Python spells the dot product `@`. Better still, with a matrix on its left, `@` takes the dot product
+# of **every row** with the array on its right.
+#
+# **Before you run the next cell,** guess how many numbers each of its last two lines gives.
+
+# %%
+table = np.array([[1, 2],
+                  [3, 4],
+                  [5, 0]])
+weights = np.array([10, 1])
+
+print(table * weights)
+print(table @ weights)
+
+# %% [markdown]
+# `*` multiplies and stops there, so you get all six products. `@` goes on to add along each row, so you get
+# three numbers, one for each example.
+#
+# Here is a rule for reading shapes: `(m, n) @ (n,)` gives `(m,)`. The two sizes that touch the `@` must be
+# equal, and they vanish. When NumPy complains about `matmul`, which is its name for `@`, print both shapes
+# and try this rule.
+#
+# ### Exercise 1: predict every row
+#
+# Write `predict_matrix(X, w, b)`. It returns a flat array with one prediction for each row of `X`.
+# Like every function in this lab, it must work for any $m$ and $n$, and leave its arguments unchanged.
+
+# %% tags=["answer"]
+def predict_matrix(X, w, b):
+    """Return the predictions, shape (m,), for X of shape (m, n) and w of shape (n,)."""
+    ### BEGIN SOLUTION
+    return X @ w + b
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    m, n = rng.integers(5, 7), rng.integers(3, 5)
+    X = rng.integers(-5, 9, (m, n)) if rng.random() < 0.4 else rng.normal(size=(m, n)).round(2)
+    return dict(X=X, w=rng.uniform(0.5, 3, n).round(2), b=round(rng.uniform(1, 4), 2))
+
+spec = Exercise(
+    predict_matrix,
+    points=2,
+    examples=[dict(X=np.array([[1, 2], [3, 4], [5, 0]]), w=np.array([10, 1]), b=0.5)],
+    cases=cases,
+    counts=(2, 4),
+    hints=[
+        "Each prediction is the dot product of one row with w, and then b is added.",
+        "One operator takes the dot product of every row at once. The cell above shows it.",
+        "The shapes must read (m, n) then (n,), so the matrix goes on the left. Adding one number to an array adds it to every entry.",
+    ],
+)
+
+@spec.mistake("the products are never added up, so you return a whole table.", "`*` multiplies in pairs. Which operator also adds along each row?")
+def star_for_at(X, w, b):
+    return X * w + b
+
+@spec.mistake("b is missing.", "Every prediction gets b added, once.")
+def no_b(X, w, b):
+    return X @ w
+
+@spec.mistake("b is added once for every feature.", "Add up the products first, and add b afterwards.")
+def b_for_each_feature(X, w, b):
+    return np.sum(X * w + b, axis=1)
+
+@spec.mistake("all the rows are added into one number.", "np.sum adds up the whole table. Each row needs a total of its own.")
+def one_total(X, w, b):
+    return np.sum(X * w) + b
+
+@spec.mistake("an integer array truncates your predictions: their decimals are cut off.", "An array made like X holds only whole numbers if X does. np.zeros(m) holds decimals.")
+def truncates(X, w, b):
+    predictions = np.zeros_like(X[:, 0])
+    predictions[:] = X @ w + b
+    return predictions
+
+@spec.mistake("it uses a fixed n: only the first two features count.", "Other tables have more columns. X.shape[1] says how many, and `@` uses them all.")
+def fixed_n(X, w, b):
+    return X[:, :2] @ w[:2] + b
+
+# %% [markdown]
+# ## 2. The same cost
+#
+# Once you have the predictions, the cost does not care how many features made them. Say that the
+# predictions are 17, 39 and 55, and the targets are 16, 41 and 54. The **errors**, prediction minus target,
+# are 1, −2 and 1. Their squares add up to 6, and with three rows the cost is $6 / (2 \times 3) = 1$.
+#
+# $$J = \frac{1}{2m} \sum_i (f_i - y_i)^2$$
+#
+# ### Exercise 2: the cost
+#
+# Write `compute_cost_matrix(X, y, w, b)`, which returns $J$ as one number. Take $m$ from the arguments.
+
+# %% tags=["answer"]
+def compute_cost_matrix(X, y, w, b):
+    """Return J, one number. X has shape (m, n), y has (m,) and w has (n,)."""
+    ### BEGIN SOLUTION
+    errors = X @ w + b - y
+    return np.sum(errors**2) / (2 * len(y))
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    m, n = rng.integers(5, 7), rng.integers(3, 5)
+    return dict(
+        X=rng.normal(size=(m, n)).round(2), y=rng.normal(size=m).round(2),
+        w=rng.uniform(0.5, 3, n).round(2), b=round(rng.uniform(1, 4), 2),
+    )
+
+spec = Exercise(
+    compute_cost_matrix,
+    points=2,
+    examples=[dict(X=np.array([[1, 2], [3, 4], [5, 0]]), y=np.array([16, 41, 53]), w=np.array([10, 1]), b=5)],
+    cases=cases,
+    counts=(2, 4),
+    hints=[
+        "Only the predictions are new. The rest is the cost of Lab 02.",
+        "Make a flat array of m errors first: the predictions minus y.",
+        "Square each error, add the squares, then divide by twice the number of rows. Put brackets round the whole divisor.",
+    ],
+)
+
+@spec.mistake("exactly twice the expected value.", "Look at the number in front of the sum.")
+def no_half(X, y, w, b):
+    return np.mean((X @ w + b - y) ** 2)
+
+@spec.mistake("the sum is not divided by m.", "The cost is half the mean of the squares, so more rows should not make it grow.")
+def no_m(X, y, w, b):
+    return np.sum((X @ w + b - y) ** 2) / 2
+
+@spec.mistake("it divides by the number of features, n.", "m counts the rows: X.shape[0], or len(y).")
+def n_for_m(X, y, w, b):
+    return np.sum((X @ w + b - y) ** 2) / (2 * len(w))
+
+@spec.mistake("it uses a fixed m, the 342 penguins.", "Count the rows of the arguments, inside the function.")
+def fixed_m(X, y, w, b):
+    return np.sum((X @ w + b - y) ** 2) / (2 * 342)
+
+@spec.mistake("the square is outside the sum, so errors cancel.", "Square each error first, and then add.")
+def square_outside(X, y, w, b):
+    return np.sum(X @ w + b - y) ** 2 / (2 * len(y))
+
+@spec.mistake("a column minus a flat array has made an m×m table of errors.", "Keep both the predictions and y flat, with shape (m,).")
+def column_minus_flat(X, y, w, b):
+    return np.sum(((X @ w + b)[:, None] - y) ** 2) / (2 * len(y))
+
+# %% [markdown]
+# ## 3. One slope for each weight
+#
+# In Lab 03, the slope of the cost for $w$ was the mean of error × feature. That is still so. Each weight
+# just uses its own column. Here is the little table again, with the errors from above:
+#
+# | column 0 | column 1 | error | error × column 0 | error × column 1 |
+# |---:|---:|---:|---:|---:|
+# | 1 | 2 | 1 | 1 | 2 |
+# | 3 | 4 | −2 | −6 | −8 |
+# | 5 | 0 | 1 | 5 | 0 |
+# | | **mean** | **0** | **0** | **−2** |
+#
+# So the slopes for the two weights are 0 and −2. The slope for $b$ is the mean error, here 0. In symbols,
+# with $X_{ij}$ for row $i$ of column $j$:
+#
+# $$\frac{\partial J}{\partial w_j} = \frac{1}{m} \sum_i (f_i - y_i)\, X_{ij}
+# \qquad\qquad \frac{\partial J}{\partial b} = \frac{1}{m} \sum_i (f_i - y_i)$$
+#
+# The first sum is a dot product again, of a **column** with the errors. But `@` works along the rows of the
+# matrix on its left. The way out is the **transpose**, `.T`, which turns columns into rows.
+
+# %%
+print(table.T)
+print(table.shape, "has become", table.T.shape)
+
+# %% [markdown]
+# ### Exercise 3: the gradient
+#
+# Write `compute_gradient_matrix(X, y, w, b)`. It returns `(dj_dw, dj_db)`, in that order: a flat array of
+# $n$ slopes, and one number. A loop over the columns is fine. Once that passes, try to do without it.
+
+# %% tags=["answer"]
+def compute_gradient_matrix(X, y, w, b):
+    """Return (dj_dw, dj_db): an array of shape (n,), like w, and one number."""
+    ### BEGIN SOLUTION
+    errors = X @ w + b - y
+    return X.T @ errors / len(y), np.mean(errors)
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    m, n = rng.integers(5, 7), rng.integers(3, 5)
+    return dict(
+        X=rng.normal(size=(m, n)).round(2), y=rng.normal(size=m).round(2),
+        w=rng.integers(1, 5, n) if rng.random() < 0.4 else rng.uniform(0.5, 3, n).round(2),
+        b=round(rng.uniform(1, 4), 2),
+    )
+
+spec = Exercise(
+    compute_gradient_matrix,
+    points=3,
+    examples=[dict(X=np.array([[1, 2], [3, 4], [5, 0]]), y=np.array([16, 41, 53]), w=np.array([10, 1]), b=5)],
+    cases=cases,
+    counts=(2, 4),
+    parts=("dj_dw", "dj_db"),
+    hints=[
+        "Start with the m errors, prediction minus target. Both parts are made from them.",
+        "Slope j is the dot product of column j with the errors, divided by m. dj_db needs no column.",
+        "You want shape (n,) from errors of shape (m,). By the rule for shapes, the matrix on the left of @ must be (n, m). Which one is?",
+    ],
+)
+
+@spec.mistake("a mean with no axis has merged all the weights' slopes into one number.", "Each column needs its own mean. A dot product for each column keeps them apart.")
+def no_axis(X, y, w, b):
+    errors = X @ w + b - y
+    return np.mean(X.T * errors), np.mean(errors)
+
+@spec.mistake("the two parts are in the wrong order.", "Return dj_dw first, then dj_db.")
+def swapped(X, y, w, b):
+    errors = X @ w + b - y
+    return np.mean(errors), X.T @ errors / len(y)
+
+@spec.mistake("dj_dw is not divided by m.", "`@` adds up, but does not take a mean.")
+def no_m(X, y, w, b):
+    errors = X @ w + b - y
+    return X.T @ errors, np.mean(errors)
+
+@spec.mistake("every sign is flipped.", "An error is the prediction minus the target.")
+def flipped(X, y, w, b):
+    errors = y - (X @ w + b)
+    return X.T @ errors / len(y), np.mean(errors)
+
+@spec.mistake("an integer array truncates dj_dw: its decimals are cut off.", "np.zeros_like(w) holds only whole numbers if w does. np.zeros(len(w)) holds decimals.")
+def truncates(X, y, w, b):
+    errors = X @ w + b - y
+    dj_dw = np.zeros_like(w)
+    dj_dw[:] = X.T @ errors / len(y)
+    return dj_dw, np.mean(errors)
+
+@spec.mistake("it uses a fixed m, the 342 penguins.", "Count the rows of the arguments, inside the function.")
+def fixed_m(X, y, w, b):
+    errors = X @ w + b - y
+    return X.T @ errors / 342, np.sum(errors) / 342
+
+# %% [markdown]
+# ## 4. Descent blows up
+#
+# Here is the descent of Lab 04, calling your two new functions. Nothing else has changed: the line that
+# updates `w` now moves all the weights at once.
+
+# %% tags=["ready"]
+def gradient_descent(X, y, w, b, alpha, num_iters):
+    """Take num_iters steps downhill. Return (w, b, cost_history, path)."""
+    cost_history, path = [compute_cost_matrix(X, y, w, b)], [(w, b)]
+    for _ in range(num_iters):
+        dj_dw, dj_db = compute_gradient_matrix(X, y, w, b)
+        w = w - alpha * np.array(dj_dw)
+        b = b - alpha * dj_db
+        cost_history.append(compute_cost_matrix(X, y, w, b))
+        path.append((w, b))
+    return w, b, cost_history, path
+
+# %% [markdown]
+# A learning rate of α = 0.01 was a cautious choice for the six houses. **Before you run this, guess** what
+# it does for the penguins.
+
+# %%
+with np.errstate(all="ignore"):  # hold back NumPy's warnings: we expect trouble
+    w, b, costs, path = gradient_descent(X, y, np.zeros(3), 0, 0.01, 200)
+
+for step in [0, 1, 2, 3, 100, 200]:
+    flipper_weight = path[step][0][2]
+    print(f"step {step:3}: flipper weight {flipper_weight:10.3g}, cost {costs[step]:.3g}")
+
+# %% [markdown]
+# ### Why `nan`?
+#
+# (`1.64e+12` is short for $1.64 \times 10^{12}$.) Your gradient is not at fault. Follow the flipper's weight.
+#
+# Flippers are about 200 mm long, and that number strikes twice. The slope is error × feature, so the step is
+# 200 times as large as it would be for a feature near 1. Then the prediction is weight × feature, so the step
+# has 200 times the effect. Together that is 40,000 times, and 0.01 × 40,000 = 400.
+#
+# So each step corrects the error about 400 times over. It lands far up the other side, where the slope is
+# steeper still. Soon the numbers pass the largest that the computer can hold, about $10^{308}$, and become
+# `inf`, for infinity. Then a step asks for `inf - inf`, which has no answer. The result is `nan`, "not a
+# number", and any arithmetic with a `nan` gives another.
+#
+# The obvious cure is a smaller α. On this data it has to be below about 0.000047.
+
+# %%
+w, b, costs, path = gradient_descent(X, y, np.zeros(3), 0, 0.00004, 5000)
+print(f"after 5,000 steps: cost {costs[-1]:,.0f}, b = {b:.1f}")
+
+# %% [markdown]
+# No explosion, but no success either. As you will see, the lowest cost is 76,479, and the best $b$ is about
+# −6,425. After 5,000 steps, $b$ has crawled to −3.6.
+#
+# This is the real trouble: **one α has to serve every parameter.** The cost is a long, narrow valley. A step
+# that is small enough for its steep walls gets nowhere along its gentle floor. No α can mend that, so we
+# change the valley instead.
+#
+# ## 5. Put every feature on the same scale
+#
+# Take a column that holds 1, 1, 5 and 5.
+#
+# 1. Its mean is 3. Subtract that, and you have −2, −2, 2, 2. The column is now **centred** on zero.
+# 2. The squares of those are all 4. Their mean is 4, and its square root is 2. This is the column's
+#    **standard deviation**, or spread: how far from the mean a value typically lies.
+# 3. Divide by it, and you have −1, −1, 1, 1.
+#
+# This is called **standardizing**. With $\mu$ ("mu") for the mean and $\sigma$ ("sigma") for the deviation:
+#
+# $$z = \frac{x - \mu}{\sigma} \qquad\qquad \sigma = \sqrt{\frac{1}{m} \sum_i (x_i - \mu)^2}$$
+#
+# A $z$ of 1 means "one deviation above average", whether it began as a bill or a flipper. Our $\sigma$
+# divides by $m$. It is called the *population* deviation, and `np.std` gives it. Some tools divide by $m - 1$
+# instead, which gives the *sample* deviation.
+#
+# Every column needs its own $\mu$ and $\sigma$, and two NumPy ideas make that easy. First, `sum`, `max`, `mean`
+# and `std` all take an **axis**: the place in the shape that should vanish. **Guess** how many numbers each of
+# the first three lines prints. The table's shape is `(3, 2)`.
+
+# %%
+print("no axis:", table.max())
+print("axis=0: ", table.max(axis=0))
+print("axis=1: ", table.max(axis=1))
+print(table + np.array([100, 1000]))
+
+# %% [markdown]
+# With no axis you get one number for the whole table. `axis=0` runs down the rows and leaves one number for
+# each column. `axis=1` leaves one for each row.
+#
+# The last line shows the second idea, **broadcasting**. When a table meets a flat array with one number for
+# each column, NumPy uses that array on every row.
+#
+# ### Exercise 4: standardize
+#
+# Write `standardize(X)`. It returns `(Z, mu, sigma)`: the standardized table, in the shape of `X`, and two
+# flat arrays with each column's mean and population deviation.
+#
+# A column whose values are all the same has a deviation of 0, and dividing by that would bring back `nan`.
+# **For such a column, use and return a `sigma` of 1**, so that it becomes all zeros. A line such as
+# `a[a == 7] = 9` will help: it replaces every 7 in the array `a` with a 9.
+
+# %% tags=["answer"]
+def standardize(X):
+    """Return (Z, mu, sigma), of shapes (m, n), (n,) and (n,). X stays unchanged.
+
+    sigma is the population deviation of each column, or 1 where that is 0.
+    """
+    ### BEGIN SOLUTION
+    mu = X.mean(axis=0)
+    sigma = X.std(axis=0)
+    sigma[sigma == 0] = 1
+    return (X - mu) / sigma, mu, sigma
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    m, n = rng.integers(5, 7), rng.integers(3, 5)
+    X = (rng.normal(3, 1, (m, n)) * rng.uniform(1, 20, n)).round(2)
+    if rng.random() < 0.5:
+        # A whole number, so that every way of summing gives a deviation of exactly 0.
+        X[:, rng.integers(n)] = rng.integers(2, 9)
+    return dict(X=X.astype(int) if rng.random() < 0.4 else X)
+
+spec = Exercise(
+    standardize,
+    points=3,
+    examples=[
+        dict(X=np.array([[1, 10], [1, 30], [5, 30], [5, 50]])),
+        dict(X=np.array([[1.0, 7.0], [2.0, 7.0], [6.0, 7.0]])),
+    ],
+    cases=cases,
+    counts=(1, 4),
+    parts=("Z", "mu", "sigma"),
+    hints=[
+        "Find mu and sigma first. Each should have one number for each column.",
+        "mean and std take an axis, as max did above. The rows must vanish, and the columns stay.",
+        "Replace the zeros in sigma before you divide. Broadcasting then lets you write the formula for z with the whole table in place of x. Mind the brackets.",
+    ],
+)
+
+@spec.mistake("a mean with no axis: one mean and one deviation cover the whole table.", "Each column needs its own. Which axis leaves one number for each column?")
+def no_axis(X):
+    return (X - X.mean()) / X.std(), X.mean(), X.std()
+
+@spec.mistake("sigma is the sample deviation, which divides by m - 1.", "We want the population deviation, which divides by m. That is what np.std does unless told otherwise.")
+def sample_deviation(X):
+    mu, sigma = X.mean(axis=0), X.std(axis=0, ddof=1)
+    sigma[sigma == 0] = 1
+    return (X - mu) / sigma, mu, sigma
+
+@spec.mistake("a constant column is divided by zero.", "Where the deviation is 0, use and return a sigma of 1.")
+def divides_by_zero(X):
+    mu, sigma = X.mean(axis=0), X.std(axis=0)
+    return (X - mu) / sigma, mu, sigma
+
+@spec.mistake("an integer array truncates Z: its decimals are cut off.", "A copy of X holds only whole numbers if X does. np.zeros(X.shape) holds decimals.")
+def truncates(X):
+    mu, sigma = X.mean(axis=0), X.std(axis=0)
+    sigma[sigma == 0] = 1
+    Z = X.copy()
+    Z[:] = (X - mu) / sigma
+    return Z, mu, sigma
+
+@spec.mistake("only mu is divided by sigma.", "Python divides before it subtracts, unless brackets say otherwise.")
+def no_brackets(X):
+    mu, sigma = X.mean(axis=0), X.std(axis=0)
+    sigma[sigma == 0] = 1
+    return X - mu / sigma, mu, sigma
+
+@spec.mistake("sigma is the variance: the square root is missing.", "The deviation is the square root of the mean square.")
+def variance(X):
+    mu, sigma = X.mean(axis=0), X.var(axis=0)
+    sigma[sigma == 0] = 1
+    return (X - mu) / sigma, mu, sigma
+
+# %% [markdown]
+# ### Watch the valley become a bowl
+#
+# A page has room for only two weights, so this explorer uses bill depth and flipper length. Their means are
+# already subtracted, which takes $b$ out of the picture. The rings join weights of equal cost, and the red
+# dots are descent with **your** gradient, starting from zero.
+#
+# At 0%, both columns are divided by the flipper's deviation, so bill depth still has a seventh of the spread.
+# At 100%, each is divided by its own. Descent has "arrived" when only 0.1% of the distance to the star is left.
+#
+# 1. Leave the scaling at 0%, and hunt for an α that arrives in under 200 steps.
+# 2. Put α back to 1. **Guess** how many steps full scaling will need, then slide to 100%.
+
+# %%
+explore_scaling(compute_gradient_matrix, X[:, 1:], y, names[1:])
+
+# %% [markdown]
+# <details><summary>What you should have found</summary>
+#
+# In the valley, no α arrives in under 200 steps. A small one creeps, and a large one bounces from wall to
+# wall. At α = 1, scaling cuts the journey from 475 steps to 13.
+#
+# The rings never become quite round. Scaling evens out the spreads, but the two features are also related:
+# the birds with long flippers tend to have shallow bills. That leaves the bowl a little stretched.
+#
+# </details>
+#
+# Now for all three features. Once they are standardized, we can afford α = 0.5.
+
+# %%
+Z, mu, sigma = standardize(X)
+w, b, costs, path = gradient_descent(Z, y, np.zeros(3), 0, 0.5, 200)
+raw_costs = gradient_descent(X, y, np.zeros(3), 0, 0.00004, 200)[2]
+
+fig, ax = plt.subplots()
+plots.history(ax, raw_costs, log=True, color=style.GREY, label="raw, α = 0.00004")
+plots.history(ax, costs, log=True, color=style.MODEL, label="standardized, α = 0.5")
+ax.legend()
+plots.show("On raw features the cost stalls. On standardized ones it drops to its floor.")
+
+print(f"cost {costs[-1]:,.0f}, b = {b:,.0f}")
+for name, weight in zip(names, w):
+    print(f"{name:>14}: {weight:5.1f} g for each deviation")
+
+# %% [markdown]
+# Within 20 steps the cost is less than 1% above its floor. Both halves of standardizing helped. Dividing
+# evened out the spreads. Centring untangled $b$ from the weights: when every flipper is near 200 mm, raising
+# the flipper's weight does nearly the same as raising $b$, and descent is slow to tell them apart.
+#
+# The numbers are easier to read, too. An average penguin has every $z$ equal to 0, so $b$ is its mass:
+# 4,202 g. And the weights now share one unit, so they can be compared. The flipper counts far the most.
+#
+# ## 6. A new penguin walks up
+#
+# The rows that a model learned from are its **training rows**. Rows that we try it on afterwards are
+# **test rows**. Our model expects standardized features, so test rows must be scaled too, and with the same
+# ruler: 215 mm has to become the very $z$ that it became in training.
+#
+# ### Exercise 5: find the bug
+#
+# `scale_new_rows(X_new, mu, sigma)` is given some test rows, and the `mu` and `sigma` of the training rows
+# (no `sigma` is 0). It should return the test rows on the training scale, in the shape of `X_new`.
+#
+# The version below runs without complaint. Run it and the two cells after it, see what is odd, and mend it.
+
+# %% tags=["bug"]
+def scale_new_rows(X_new, mu, sigma):
+    """Return X_new, shape (m, n), on the scale that the model was trained on."""
+    Z_new, mu, sigma = standardize(X_new)
+    return Z_new
+
+# %% tags=["answer"]
+def scale_new_rows(X_new, mu, sigma):
+    """Return X_new, shape (m, n), on the scale that the model was trained on."""
+    ### BEGIN SOLUTION
+    return (X_new - mu) / sigma
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    m, n = rng.integers(5, 7), rng.integers(3, 5)
+    return dict(X_new=rng.normal(5, 3, (m, n)).round(2), mu=rng.uniform(1, 4, n).round(2), sigma=rng.uniform(1.5, 4, n).round(2))
+
+spec = Exercise(
+    scale_new_rows,
+    points=2,
+    examples=[
+        dict(X_new=np.array([[4, 50]]), mu=np.array([3, 30]), sigma=np.array([2, 10])),
+    ],
+    cases=cases,
+    counts=(1, 4),
+    hints=[
+        "What is the mean of a table with only one row? What is left when you subtract it?",
+        "The function is handed a mu and a sigma. Does it ever use them?",
+        "Nothing should be measured on X_new. Apply the formula for z, with the mu and sigma that you were given.",
+    ],
+)
+
+@spec.mistake("the scaling is fitted on the test rows.", "Their own mean and deviation make a different ruler. Use the mu and sigma that you were given.")
+def fitted_on_test_rows(X_new, mu, sigma):
+    return (X_new - X_new.mean(axis=0)) / X_new.std(axis=0)
+
+@spec.mistake("the mean still comes from the test rows.", "Both mu and sigma must be those of the training rows.")
+def own_mean(X_new, mu, sigma):
+    return (X_new - X_new.mean(axis=0)) / sigma
+
+@spec.mistake("the deviation still comes from the test rows.", "Both mu and sigma must be those of the training rows.")
+def own_deviation(X_new, mu, sigma):
+    return (X_new - mu) / X_new.std(axis=0)
+
+@spec.mistake("only mu is divided by sigma.", "Python divides before it subtracts, unless brackets say otherwise.")
+def no_brackets(X_new, mu, sigma):
+    return X_new - mu / sigma
+
+# %%
+Z, mu, sigma = standardize(X)
+w, b, costs, path = gradient_descent(Z, y, np.zeros(3), 0, 0.5, 200)
+
+small = np.array([[36.0, 17.0, 180.0]])  # double brackets: a table with one row
+large = np.array([[50.0, 16.0, 228.0]])
+for bird in [small, large]:
+    mass = predict_matrix(scale_new_rows(bird, mu, sigma), w, b)[0]
+    print(f"a flipper of {bird[0, 2]:.0f} mm: about {mass:,.0f} g")
+
+# %% [markdown]
+# <details><summary>Once you have mended it</summary>
+#
+# With the bug, both birds weigh 4,202 g. Measured against itself, any penguin is exactly average. On a large
+# batch of test rows the same bug only shifts the predictions a little, which is why it so often goes unseen.
+# Treat `mu` and `sigma` as part of the model: learn them once, from the training rows, and keep them with
+# `w` and `b`.
+#
+# </details>
+#
+# ## 7. Back to grams and millimetres
+#
+# "Grams for each deviation" suits descent, but someone with a ruler wants grams for each millimetre. There is
+# no need to train again. Take a model with one feature, $f = 6z + 20$, where $\mu = 5$ and $\sigma = 2$. Put
+# in what $z$ stands for, and multiply out:
+#
+# $$f = 6 \cdot \frac{x - 5}{2} + 20 = 3x - 15 + 20 = 3x + 5$$
+#
+# The weight was divided by $\sigma$. The intercept lost the *new* weight times $\mu$. With more features,
+# each one takes its own share from the intercept:
+#
+# $$w_j^{\text{raw}} = \frac{w_j}{\sigma_j} \qquad\qquad b^{\text{raw}} = b - \sum_j w_j^{\text{raw}} \mu_j$$
+#
+# ### Exercise 6: weights in the original units
+#
+# Write `unscale_weights(w, b, mu, sigma)`. It returns `(w_raw, b_raw)`, a flat array and one number, which
+# predict from the raw `X` just what `w` and `b` predict from `Z`.
+
+# %% tags=["answer"]
+def unscale_weights(w, b, mu, sigma):
+    """Return (w_raw, b_raw). w, mu, sigma and w_raw have shape (n,). No sigma is 0."""
+    ### BEGIN SOLUTION
+    w_raw = w / sigma
+    return w_raw, b - w_raw @ mu
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    n = rng.integers(3, 6)
+    return dict(
+        w=rng.normal(0, 5, n).round(2), b=round(rng.uniform(1, 9), 2),
+        mu=rng.uniform(1, 9, n).round(2), sigma=rng.uniform(1.5, 4, n).round(2),
+    )
+
+spec = Exercise(
+    unscale_weights,
+    points=3,
+    examples=[dict(w=np.array([6, 2]), b=20, mu=np.array([5, 8]), sigma=np.array([2, 4]))],
+    cases=cases,
+    parts=("w_raw", "b_raw"),
+    hints=[
+        "Find w_raw first, because b_raw is made from it.",
+        "Dividing one flat array by another divides them in pairs.",
+        "The sum in the formula multiplies two arrays in pairs and adds up the results. You know an operator for that.",
+    ],
+)
+
+@spec.mistake("the weights are multiplied by sigma.", "If 2 mm add 6 g, what does 1 mm add?")
+def multiplies(w, b, mu, sigma):
+    return w * sigma, b - (w * sigma) @ mu
+
+@spec.mistake("b comes back unchanged.", "Subtracting the means moved the zero of every feature, so the intercept must move too.")
+def same_b(w, b, mu, sigma):
+    return w / sigma, b
+
+@spec.mistake("b_raw is made from the old weights.", "The sum uses the weights after they are divided by sigma.")
+def old_weights(w, b, mu, sigma):
+    return w / sigma, b - w @ mu
+
+@spec.mistake("b_raw is an array, because the features' shares are not added up.", "There is one intercept. Add the products into one number before you subtract.")
+def no_sum(w, b, mu, sigma):
+    return w / sigma, b - w / sigma * mu
+
+@spec.mistake("the features' shares are added to b.", "Multiply out 3(x - 5), and look at the sign of the 15.")
+def adds(w, b, mu, sigma):
+    return w / sigma, b + (w / sigma) @ mu
+
+# %% [markdown]
+# ## 8. A second opinion
+#
+# In Lab 04 you found the best line exactly. For many features, NumPy has a solver that does the same:
+# `np.linalg.lstsq(A, y)`, short for **least squares**. It finds the weights that bring `A @ weights` closest
+# to `y`. It returns four things, and those weights are the first.
+#
+# The solver has no $b$, but there is a neat trick. Give every row one more feature, which is always 1. The
+# weight of that feature is added to every prediction, and that is exactly what $b$ does:
+#
+# $$1 \times 10 + 2 \times 1 + \mathbf{1} \times 5 = 17$$
+#
+# Here are the tools that you will need. `np.column_stack` sets tables and flat arrays side by side.
+
+# %%
+print(np.column_stack([table, np.array([7, 8, 9])]))
+print("np.ones(3):", np.ones(3))
+
+numbers = np.array([10, 20, 30])
+print("all but the last:", numbers[:-1], " the last:", numbers[-1])
+
+# %% [markdown]
+# ### Exercise 7: solve it exactly
+#
+# Write `solve_least_squares(X, y)`. It returns the `(w, b)` with the lowest cost: a flat array of $n$ weights,
+# and one number. You may count on there being just one best answer.
+
+# %% tags=["answer"]
+def solve_least_squares(X, y):
+    """Return the best (w, b) for X of shape (m, n): an array of shape (n,), a number."""
+    ### BEGIN SOLUTION
+    A = np.column_stack([X, np.ones(len(X))])
+    solution = np.linalg.lstsq(A, y)[0]
+    return solution[:-1], solution[-1]
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    m, n = rng.integers(6, 8), rng.integers(3, 5)
+    # The diagonal keeps the columns unlike each other, so that every solver agrees.
+    return dict(X=(rng.uniform(0, 2, (m, n)) + 5 * np.eye(m, n)).round(2), y=rng.normal(5, 3, m).round(2))
+
+spec = Exercise(
+    solve_least_squares,
+    points=2,
+    examples=[dict(X=np.array([[0, 0], [1, 0], [0, 2], [1, 2]]), y=np.array([5, 15, 6, 16]))],
+    cases=cases,
+    counts=(1, 4),
+    parts=("w", "b"),
+    hints=[
+        "There are three steps: add a column of ones, solve, and take the solution apart.",
+        "The column needs as many ones as X has rows. Put [0] after the call to lstsq to keep only the weights.",
+        "The solution has n + 1 numbers, in the order of the columns. The one that belongs to the column of ones is b, and the others are w.",
+    ],
+)
+
+@spec.mistake("there is no column of ones, so b is stuck at 0.", "The solver finds an intercept only as the weight of a feature that is always 1.")
+def no_ones(X, y):
+    return np.linalg.lstsq(X, y)[0], 0
+
+@spec.mistake("b is taken from the wrong end of the solution.", "The numbers come in the order of the columns. Where did you put the ones?")
+def wrong_end(X, y):
+    solution = np.linalg.lstsq(np.column_stack([np.ones(len(X)), X]), y)[0]
+    return solution[:-1], solution[-1]
+
+@spec.mistake("w and b are still in one array.", "Return a pair: the n weights, and then b.")
+def not_split(X, y):
+    return np.linalg.lstsq(np.column_stack([X, np.ones(len(X))]), y)[0]
+
+@spec.mistake("it uses a fixed n, which suits only tables with two columns.", "Count from the end of the solution, or take n from X.shape.")
+def fixed_n(X, y):
+    solution = np.linalg.lstsq(np.column_stack([X, np.ones(len(X))]), y)[0]
+    return solution[:2], solution[2]
+
+# %% [markdown]
+# You now have two routes to the answer, with almost nothing in common. One scales, descends and converts
+# back. The other solves the raw data directly. If they agree, you can trust both.
+
+# %%
+Z, mu, sigma = standardize(X)
+w, b, costs, path = gradient_descent(Z, y, np.zeros(3), 0, 0.5, 200)
+w_raw, b_raw = unscale_weights(w, b, mu, sigma)
+w_exact, b_exact = solve_least_squares(X, y)
+
+print(f"{'':21} {'descent':>9} {'lstsq':>9}")
+for j in range(3):
+    print(f"{names[j]:>14} (g/mm) {w_raw[j]:9.2f} {w_exact[j]:9.2f}")
+print(f"{'b (g)':>21} {b_raw:9.2f} {b_exact:9.2f}")
+
+predictions = predict_matrix(X, w_raw, b_raw)
+fig, ax = plt.subplots()
+plots.points(ax, predictions, y, "predicted mass (g)", "measured mass (g)")
+ax.axline((4000, 4000), slope=1, color=style.TRUTH, label="a perfect prediction")
+ax.legend()
+plots.show("Measured against predicted mass. The birds scatter along the diagonal.")
+print(f"The average miss is {np.mean(np.abs(predictions - y)):.0f} g.")
+
+# %% [markdown]
+# They agree. Scaling changed the journey, and left the destination alone. With a ruler, you can tell the
+# mass of these birds with an average miss of 310 g, or about 7%.
+#
+# Read each weight with care. It says what one more millimetre adds **while the other features stay the same**.
+# In the first picture, deeper bills went with *lighter* birds, and yet bill depth has a positive weight. Both
+# are true: the deep-billed birds tend to have short flippers, but of two birds with the same flipper and bill
+# length, the model expects the one with the deeper bill to be a little heavier. Lab 09 returns to this.
+#
+# **Play.** How much do the two bill measurements really add? Change `keep` to `[0]`, to `[0, 1]`, and to
+# `[0, 1, 2]`.
+
+# %%
+keep = [2]  # 0 is bill length, 1 is bill depth, 2 is flipper length
+
+w_kept, b_kept = solve_least_squares(X[:, keep], y)
+cost = compute_cost_matrix(X[:, keep], y, w_kept, b_kept)
+print([names[j] for j in keep], f"gives a lowest cost of {cost:,.0f}")
+
+# %% [markdown]
+# The flipper alone comes within about 1% of the cost of all three. A new feature helps only as far as it says
+# something that the others have not.
+#
+# ### In your own words
+#
+# A friend records the flippers in metres instead of millimetres, and fits the raw data exactly. "The flipper's
+# weight is over 50,000," they say, "so it matters a thousand times more in my model than in yours."
+#
+# In four or five sentences: what has really changed, and what has not? What would happen to their flipper's
+# weight if they standardized first? And why does descent care about units, when the best predictions do not?
+
+# %% [markdown] question="units_and_weights" points=3
+# Only the unit has changed: their flipper values are a thousand times smaller, so the weight is a thousand
+# times larger, and every product, every prediction and the cost are the same as mine. The size of a raw
+# weight therefore does not say how much a feature matters. Standardizing divides the unit out, so we would
+# both get the same Z and the same weight, about 706 g for each deviation. Descent cares because one α serves
+# all the weights, while units set how steep the cost is along each of them. α must be small enough for the
+# steepest direction, or the steps overshoot and grow, and then it crawls along the gentlest.
+
+# %% [markdown]
+# ## Recap
+#
+# - A data set is a matrix of shape `(m, n)`. `@` takes a dot product with every row, and `.T` lets it reach
+#   the columns. The cost and the gradient are the ones that you already knew.
+# - A cost that grows to `inf` and then `nan` means that the steps overshoot. If a smaller α only crawls, look
+#   at the scales of the features.
+# - Standardizing gives every column mean 0 and deviation 1. It turns a valley into something like a bowl, and
+#   does not change the best predictions.
+# - `mu` and `sigma` come from the training rows, and are part of the model.
+# - `lstsq`, with a column of ones, gives the exact answer.
+#
+# We have judged this model only on the birds that it learned from. In Lab 06 you will invent features of
+# your own, and see how badly that can mislead.

@@ -1,0 +1,795 @@
+# %% [markdown]
+# # Lab 06: Will it hold tomorrow?
+#
+# It is New Year's Day, 1992. Since 1958, an observatory high on Mauna Loa in Hawaii has been measuring the
+# carbon dioxide in the air. You have the weekly readings. **What will they be for the next ten years?**
+#
+# Until now, a lower cost has always meant a better model. Today you will build a model with a lower cost and
+# an absurd forecast. What matters is how a model does on rows that it has never seen, and that is called
+# **generalization**. By the end you will be able to:
+#
+# - fit curves and seasons with the linear regression that you already have;
+# - hold rows back, and use them to tell a model that is too simple from one that is too flexible;
+# - cross-validate, and say when shuffling the rows is cheating;
+# - make a forecast, and give an honest figure for its error.
+#
+# Allow about 75 minutes. If you are stuck, `hint("name")` helps with the exercise of that name.
+#
+# The readings from 1992 on go into a sealed envelope, `year_test` and `ppm_test`. We open it once, at the end.
+
+# %% tags=["ready"]
+import matplotlib.pyplot as plt
+import numpy as np
+
+from lab_utils import NotAttempted, check, data, hint, plots, style
+from lab_utils.explorers.generalization import explore_degree
+
+co2 = data.co2()
+known = 1703  # this many readings come before 1992
+year, ppm = co2["year"][:known], co2["co2"][:known]
+year_test, ppm_test = co2["year"][known:], co2["co2"][known:]
+
+# %% [markdown]
+# CO₂ is measured in **ppm**, parts per million of the air. A year carries its fraction, so 1970.5 is the
+# middle of 1970. The readings are those of Charles Keeling and Timothy Whorf.
+#
+# Here are your tools. Two are from Lab 05. We use the exact solver throughout, so whatever goes wrong today,
+# it is not the learning rate.
+#
+# The third, `rmse`, is the **root mean squared error**: square the misses, take their mean, then take the square
+# root. Misses of 1 and 7 have squares of 1 and 49, whose mean is 25, so the RMSE is 5. It ranks models just as
+# the cost does, since it equals $\sqrt{2J}$. But it is in ppm, so you can read it as a typical miss.
+#
+# The fourth keeps our numbers small. We are about to raise the time to powers, and $1991^{10}$ has 33 digits.
+# Beside columns like that, even an exact solver drowns in rounding errors.
+
+# %% tags=["ready"]
+def solve_least_squares(X, y):
+    """Return the (w, b) with the lowest cost. X has shape (m, n)."""
+    solution = np.linalg.lstsq(np.column_stack([X, np.ones(len(X))]), y)[0]
+    return solution[:-1], solution[-1]
+
+
+def predict_matrix(X, w, b):
+    """Return one prediction for each row of X."""
+    return X @ w + b
+
+
+def rmse(predictions, y):
+    """Return the root mean squared error: a typical miss, in the units of y."""
+    return np.sqrt(np.mean((predictions - y) ** 2))
+
+
+def decades(year):
+    """Return the time since 1970, in decades: 1960 gives -1, and 1985 gives 1.5."""
+    return (year - 1970) / 10
+
+# %%
+X = np.column_stack([decades(year)])  # a table with one column
+w, b = solve_least_squares(X, ppm)
+line = predict_matrix(X, w, b)
+
+fig, ax = plt.subplots(figsize=(8, 3.8))
+plots.points(ax, year, ppm, "year", "CO₂ (ppm)", markersize=2.5, label="readings")
+ax.plot(year, line, color=style.MODEL, label="the best straight line")
+ax.legend()
+plots.show("CO₂ rises along a curve, with a yearly ripple. A line misses the bend.")
+print(f"RMSE: {rmse(line, ppm):.2f} ppm")
+
+# %% [markdown]
+# The line is too low at both ends and too high in the middle. It also ignores the yearly ripple. When a model
+# is too simple to follow a pattern that is really there, we say that it **underfits**.
+#
+# ## 1. A curve from a linear model
+#
+# The model multiplies each column by a weight and adds up. It never asks where the columns came from, so we
+# may invent some. Give it $x^2$ as a second feature, and try the weights 1 and 2 with $b = 0$:
+#
+# | $x$ | $x^2$ | $1 \cdot x + 2 \cdot x^2$ |
+# |---:|---:|---:|
+# | 1 | 1 | 3 |
+# | 2 | 4 | 10 |
+# | 3 | 9 | 21 |
+#
+# The predictions rise by 7 and then by 11. That is a curve. With more powers it can bend more often:
+#
+# $$f = w_0 x + w_1 x^2 + \dots + w_{d-1} x^d + b$$
+#
+# This is a **polynomial**, and its highest power, $d$, is its **degree**.
+#
+# ### Is that still linear regression?
+#
+# Yes. "Linear" is about the **weights**: each is multiplied by a known number, and the results are added. By
+# the time the solver sees $x^2$, it is just a column that holds 1, 4 and 9. So the cost is still a bowl, and
+# your gradient and your solver work unchanged.
+#
+# **Guess:** which of $w \sin(x) + b$ and $\sin(wx) + b$ is a linear model?
+#
+# <details><summary>Answer</summary>
+#
+# The first. You can work out the column $\sin(x)$ before you know $w$. In the second, the weight is trapped
+# inside the sine, so there is no column that you could prepare in advance.
+#
+# </details>
+#
+# ### Exercise 1: polynomial features
+#
+# Write `polynomial_features(x, degree)`. From a flat array of $m$ values, it makes a table of shape
+# `(m, degree)` whose columns are $x, x^2, \dots, x^{\text{degree}}$, in that order. The degree is at least 1.
+# Add no column of ones: $b$ does that job.
+#
+# Remember that `np.column_stack` takes a list of flat arrays, and stands them side by side as columns.
+
+# %% tags=["answer"]
+def polynomial_features(x, degree):
+    """Return a table of shape (m, degree), with the columns x, x², ..., x to the degree."""
+    ### BEGIN SOLUTION
+    return np.column_stack([x**power for power in range(1, degree + 1)])
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    return dict(x=rng.uniform(-2, 2, rng.integers(6, 8)).round(2), degree=rng.integers(3, 6))
+
+spec = Exercise(
+    polynomial_features,
+    points=3,
+    examples=[dict(x=np.array([1, 2, 3]), degree=2), dict(x=np.array([0.5, -2.0]), degree=1)],
+    cases=cases,
+    counts=(1, 4),
+    hints=[
+        "Make one column at a time. `x**3` raises every entry of x to the power 3.",
+        "Collect the columns in a list, with a loop over the powers. Then stack the list.",
+        "The first power is 1 and the last is degree. range stops one short of its second argument.",
+    ],
+)
+
+@spec.mistake("the powers start at 0, so the first column is all ones and the last power is missing.", "range(degree) counts from 0 to degree - 1.")
+def from_zero(x, degree):
+    return np.column_stack([x**power for power in range(degree)])
+
+@spec.mistake("there is an extra column of ones.", "b does that job. Start at the power 1.")
+def with_ones(x, degree):
+    return np.column_stack([x**power for power in range(degree + 1)])
+
+@spec.mistake("the highest power is missing.", "range stops one short of its second argument.")
+def one_short(x, degree):
+    return np.column_stack([x**power for power in range(1, degree)])
+
+@spec.mistake("the powers are in rows, and should be in columns.", "Each row is one example. np.array stacks a list as rows; np.column_stack makes columns.")
+def in_rows(x, degree):
+    return np.array([x**power for power in range(1, degree + 1)])
+
+@spec.mistake("x is multiplied by the power, not raised to it.", "A power is written with two stars.")
+def times(x, degree):
+    return np.column_stack([x * power for power in range(1, degree + 1)])
+
+@spec.mistake("an integer array truncates the powers: their decimals are cut off.", "Build the table from an array that holds decimals, as np.zeros((m, degree)) does.")
+def truncates(x, degree):
+    return np.column_stack([x**power for power in range(1, degree + 1)]).astype(int)
+
+# %% [markdown]
+# Let us try it where we can see every point. We keep only ten of the readings, and fit them with degree 2 and
+# with degree 9. Degree 9 has nine weights and a $b$: ten numbers to adjust, for ten points.
+#
+# **Before you run this, guess** the RMSE of degree 9 on those ten. Would you trust it in the gaps between them?
+
+# %%
+few = np.arange(0, known, 185)  # the row numbers 0, 185, 370, ...
+span = year[: few[-1] + 1]      # every week from the first of them to the last
+powers = polynomial_features(decades(span), 9)
+
+fig, axes = plt.subplots(1, 2, figsize=(9, 3.5), sharey=True)
+for ax, degree in zip(axes, [2, 9]):
+    X = powers[:, :degree]      # all the rows, and the first `degree` columns
+    w, b = solve_least_squares(X[few], ppm[few])
+    curve = predict_matrix(X, w, b)
+    plots.points(ax, year, ppm, color=style.HELD_OUT, markersize=2, label="not used")
+    ax.plot(span, curve, color=style.MODEL, label="model")
+    plots.points(ax, year[few], ppm[few], "year", "CO₂ (ppm)", label="fitted")
+    ax.set_title(f"degree {degree}")
+    print(f"degree {degree}: RMSE {rmse(curve[few], ppm[few]):.2f} on the ten,",
+          f"{rmse(curve, ppm[:len(span)]):.2f} on every week in their span")
+axes[0].legend()
+plots.show("Degree 2 follows the trend. Degree 9 hits all ten points, but swings wildly.")
+
+# %% [markdown]
+# Degree 9 is perfect on the ten, and more than four times as bad as degree 2 on the weeks around them. Each of
+# the ten happened to fall on some part of the yearly ripple, and the polynomial twisted itself to match those
+# accidents. That is **overfitting**: learning details of the training rows that do not carry over to others.
+#
+# And the training error can never warn you. A higher degree can do all that a lower one does, by setting its
+# extra weights to zero. So adding a feature never raises the lowest training error, however silly the feature.
+#
+# ## 2. Hold some rows back
+#
+# To judge a model we need rows that it has not seen. So the data gets three jobs:
+#
+# | Rows | Years | Used to |
+# |---|---|---|
+# | **training** | 1958 to 1981 | fit `w` and `b` |
+# | **validation** | 1982 to 1991 | compare models, and choose one |
+# | **test** | 1992 to 2001 | measure the chosen model, once |
+#
+# Why cut by date? Because a rehearsal should be like the real thing. We must forecast ten years ahead, so we
+# pretend that it is 1982, and forecast ten years that we can check.
+#
+# NumPy picks rows with a **mask**, an array of `True` and `False`. A comparison makes one. Used as an index,
+# it keeps the entries where it is `True`, in this array or in any other of the same length.
+
+# %%
+ages = np.array([31, 8, 45, 12])
+heights = np.array([170, 128, 182, 150])
+
+adult = ages > 17
+print(adult)
+print(heights[adult])
+print(heights[~adult])  # ~ swaps True and False
+
+# %% [markdown]
+# ### Exercise 2: split in time
+#
+# Write `split_in_time(year, y, cutoff)`. Rows before `cutoff` are for training, and rows at or after it are for
+# validation. Return four flat arrays: `(year_train, y_train, year_val, y_val)`. The years may come in any
+# order. Keep the rows in the order that they came.
+
+# %% tags=["answer"]
+def split_in_time(year, y, cutoff):
+    """Return (year_train, y_train, year_val, y_val): before the cutoff, then the rest."""
+    ### BEGIN SOLUTION
+    before = year < cutoff
+    return year[before], y[before], year[~before], y[~before]
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    first, m = rng.integers(1950, 2000), rng.integers(6, 9)
+    year = rng.permutation(first + np.arange(m) + rng.uniform(0.1, 0.9, m)).round(2)
+    return dict(year=year, y=rng.normal(330, 9, m).round(1), cutoff=first + rng.integers(2, m - 1))
+
+spec = Exercise(
+    split_in_time,
+    points=2,
+    examples=[dict(year=np.array([1960, 1990, 1970, 1985, 1975]), y=np.array([1, 2, 3, 4, 5]), cutoff=1980)],
+    cases=cases,
+    counts=(2, 4),
+    parts=("year_train", "y_train", "year_val", "y_val"),
+    hints=[
+        "The cutoff is a year, not a row number. Compare the years with it.",
+        "One mask says which rows are for training. Its opposite picks the others.",
+        "Index both year and y with the mask, and then both with its opposite. Return the two training arrays first.",
+    ],
+)
+
+@spec.mistake("it trains on the later rows, and validates on the earlier ones.", "A forecast learns from the past. Look at the direction of your comparison.")
+def backwards(year, y, cutoff):
+    before = year < cutoff
+    return year[~before], y[~before], year[before], y[before]
+
+@spec.mistake("the four arrays are right, but in the wrong order.", "Return both training arrays, and then both validation arrays.")
+def years_first(year, y, cutoff):
+    before = year < cutoff
+    return year[before], year[~before], y[before], y[~before]
+
+@spec.mistake("it takes the first rows, as if the years were sorted.", "An early year can be anywhere in the array. Pick the rows with a mask.")
+def assumes_sorted(year, y, cutoff):
+    m = np.sum(year < cutoff)
+    return year[:m], y[:m], year[m:], y[m:]
+
+@spec.mistake("the cutoff is used as a row number.", "`year[:1980]` means the first 1,980 rows. Compare the years with the cutoff instead.")
+def row_number(year, y, cutoff):
+    return year[:cutoff], y[:cutoff], year[cutoff:], y[cutoff:]
+
+# %% [markdown]
+# ### Choose a degree, then see the future
+#
+# The explorer fits **your** polynomial features to the training years, and carries the curve on to 1992. The
+# validation years are hidden at first. On the right is the RMSE of each degree, with a ring on yours.
+#
+# 1. Slide through the degrees, and watch the training RMSE. Which is lowest?
+# 2. **Place your bet** on the degree that will forecast best.
+# 3. Now tick the box. How did your bet do? And the degree with the lowest training RMSE?
+
+# %%
+explore_degree(polynomial_features, year, ppm, year >= 1982, "year", "CO₂ (ppm)")
+
+# %% [markdown]
+# <details><summary>What you should have found</summary>
+#
+# From degree 2 to degree 10, the training RMSE barely moves: from 2.02 to 1.99 ppm. The validation RMSE is
+# lowest at degree 4, with 2.31 ppm. At degree 10 it is over 2,000.
+#
+# With 1,186 training rows, the curve has no gaps to swing in, so it behaves as long as there is data to hold
+# it. Predicting beyond the data is called **extrapolation**. Out there the highest power takes over, and a
+# weight that bought a tiny gain in training sends the forecast off the page.
+#
+# </details>
+#
+# ## 3. The validation curve
+#
+# The right-hand panel is a **validation curve**: both errors, against how flexible the model is. You will want
+# one for many models to come, so let us build it.
+#
+# There is no need for a new table for each degree. The table for degree 8 has that for degree 3 as its first
+# three columns, and `X[:, :3]` means "all the rows, and the first three columns". We will call the number of
+# columns in use the model's **width**.
+#
+# ### Exercise 3: a validation curve
+#
+# Write `validation_curve(X_train, y_train, X_val, y_val, widths)`. For each width in the list, keep that many
+# leading columns, fit on the training rows, and measure the RMSE of **that one fit** on both sets of rows.
+# Return `(train_errors, val_errors)`: two lists or flat arrays, in the order of `widths`. Use the tools from the
+# top of the lab.
+
+# %% tags=["answer"]
+def validation_curve(X_train, y_train, X_val, y_val, widths):
+    """Return (train_errors, val_errors), each with one RMSE for each width."""
+    ### BEGIN SOLUTION
+    train_errors, val_errors = [], []
+    for width in widths:
+        w, b = solve_least_squares(X_train[:, :width], y_train)
+        train_errors.append(rmse(predict_matrix(X_train[:, :width], w, b), y_train))
+        val_errors.append(rmse(predict_matrix(X_val[:, :width], w, b), y_val))
+    return train_errors, val_errors
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    m, later = rng.integers(7, 9), rng.integers(4, 6)
+    return dict(
+        # The diagonal keeps the columns unlike each other, so that every solver agrees.
+        X_train=(rng.uniform(0, 2, (m, 3)) + 5 * np.eye(m, 3)).round(2), y_train=rng.normal(5, 3, m).round(2),
+        X_val=rng.uniform(0, 5, (later, 3)).round(2), y_val=rng.normal(5, 3, later).round(2),
+        widths=rng.permutation([1, 2, 3])[:2].tolist(),
+    )
+
+spec = Exercise(
+    validation_curve,
+    points=4,
+    examples=[
+        dict(
+            X_train=np.array([[-1, 1], [0, 0], [0, 0], [1, 1]]), y_train=np.array([2, 0, 2, 4]),
+            X_val=np.array([[2, 4], [3, 9], [4, 16]]), y_val=np.array([5, 7, 8]), widths=[2, 1],
+        )
+    ],
+    cases=cases,
+    counts=(1, 3),
+    parts=("train_errors", "val_errors"),
+    hints=[
+        "Start two empty lists, and loop over the widths. Each turn adds one number to each list.",
+        "Each turn calls solve_least_squares once, and predict_matrix and rmse twice.",
+        "Cut both tables to the same columns. Get w and b from the training rows alone, and predict both tables with those.",
+    ],
+)
+
+@spec.mistake("it fits again on the validation rows, so they are not unseen.", "Fit once for each width, on the training rows, and use that w and b for both errors.")
+def refits(X_train, y_train, X_val, y_val, widths):
+    def error(X, y):
+        return rmse(predict_matrix(X, *solve_least_squares(X, y)), y)
+    return [error(X_train[:, :k], y_train) for k in widths], [error(X_val[:, :k], y_val) for k in widths]
+
+@spec.mistake("the two lists are in the wrong order.", "Return the training errors first.")
+def swapped(X_train, y_train, X_val, y_val, widths):
+    fits = [(k, *solve_least_squares(X_train[:, :k], y_train)) for k in widths]
+    return [[rmse(X[:, :k] @ w + b, y) for k, w, b in fits] for X, y in [(X_val, y_val), (X_train, y_train)]]
+
+@spec.mistake("every fit uses all the columns, so the width changes nothing.", "Cut both tables to the first `width` columns, inside the loop.")
+def all_columns(X_train, y_train, X_val, y_val, widths):
+    w, b = solve_least_squares(X_train, y_train)
+    return [[rmse(X @ w + b, y) for k in widths] for X, y in [(X_train, y_train), (X_val, y_val)]]
+
+@spec.mistake("it stops after the first width.", "A return inside the loop ends the function on the first turn. Look at its indentation.")
+def returns_early(X_train, y_train, X_val, y_val, widths):
+    k = widths[0]
+    w, b = solve_least_squares(X_train[:, :k], y_train)
+    return [rmse(X_train[:, :k] @ w + b, y_train)], [rmse(X_val[:, :k] @ w + b, y_val)]
+
+@spec.mistake("these are mean squared errors: the square root is missing.", "The given rmse function takes it for you.")
+def no_root(X_train, y_train, X_val, y_val, widths):
+    fits = [(k, *solve_least_squares(X_train[:, :k], y_train)) for k in widths]
+    return [[rmse(X[:, :k] @ w + b, y) ** 2 for k, w, b in fits] for X, y in [(X_train, y_train), (X_val, y_val)]]
+
+@spec.mistake("the validation rows are scaled by their own mean and deviation: scaling fitted on test rows.", "The solver needs no scaling here. If you do scale, use the training rows' mu and sigma for both tables.")
+def scaled_apart(X_train, y_train, X_val, y_val, widths):
+    Z_train, Z_val = ((X - X.mean(axis=0)) / X.std(axis=0) for X in (X_train, X_val))
+    fits = [(k, *solve_least_squares(Z_train[:, :k], y_train)) for k in widths]
+    return [[rmse(Z[:, :k] @ w + b, y) for k, w, b in fits] for Z, y in [(Z_train, y_train), (Z_val, y_val)]]
+
+# %%
+year_train, ppm_train, year_val, ppm_val = split_in_time(year, ppm, 1982)
+degrees = [1, 2, 3, 4, 5, 6, 7, 8]
+X_train = polynomial_features(decades(year_train), 8)
+X_val = polynomial_features(decades(year_val), 8)
+train_errors, val_errors = validation_curve(X_train, ppm_train, X_val, ppm_val, degrees)
+
+print("degree  training  validation  (RMSE, ppm)")
+for degree, train_error, val_error in zip(degrees, train_errors, val_errors):
+    print(f"{degree:6} {train_error:9.2f} {val_error:11.2f}")
+
+# %% [markdown]
+# Read the two columns together:
+#
+# | Training error | Validation error | Verdict | Try |
+# |---|---|---|---|
+# | could be lower | high | underfitting, as at degree 1 | more features, or better ones |
+# | low | far higher | overfitting, as from degree 6 on | fewer features, or more rows |
+# | low | close to it | a model that generalizes | |
+#
+# ### Exercise 4: find the bug
+#
+# `choose_degree(degrees, train_errors, val_errors)` takes three lists of equal length. It should return the
+# degree that we expect to forecast best. The degrees may be any, in any order, and there are no ties.
+#
+# It uses `np.argmin`, which says *where* the smallest entry is: `np.argmin([7, 2, 5])` is 1. This version has
+# **two** bugs, one of statistics and one of Python. Mend both.
+
+# %% tags=["bug"]
+def choose_degree(degrees, train_errors, val_errors):
+    """Return the entry of degrees that should do best on new rows."""
+    best = np.argmin(train_errors)
+    return best
+
+# %% tags=["answer"]
+def choose_degree(degrees, train_errors, val_errors):
+    """Return the entry of degrees that should do best on new rows."""
+    ### BEGIN SOLUTION
+    best = np.argmin(val_errors)
+    return degrees[best]
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    degrees = rng.permutation(np.arange(2, 14))[:5]
+    return dict(
+        degrees=degrees.tolist(),
+        train_errors=(1 + 6 / degrees).round(2).tolist(),
+        val_errors=(rng.permutation(5) + rng.uniform(4, 4.8, 5)).round(2).tolist(),
+    )
+
+spec = Exercise(
+    choose_degree,
+    points=2,
+    examples=[dict(degrees=[1, 3, 5, 9], train_errors=[6.0, 2.0, 1.5, 1.0], val_errors=[6.2, 2.5, 4.0, 30.0])],
+    cases=cases,
+    hints=[
+        "Which degree always has the lowest training error? Is that a good way to choose?",
+        "In the example, argmin can only give 0, 1, 2 or 3. The degrees are 1, 3, 5 and 9.",
+        "Find the position of the lowest error on unseen rows. Then look up which degree stands at that position.",
+    ],
+)
+
+@spec.mistake("it still chooses by the training error.", "That always favours the most flexible model. Which rows are there for choosing?")
+def by_training(degrees, train_errors, val_errors):
+    return degrees[np.argmin(train_errors)]
+
+@spec.mistake("it returns a position in the list, not a degree.", "You have found the right place. Which degree stands there?")
+def position(degrees, train_errors, val_errors):
+    return np.argmin(val_errors)
+
+@spec.mistake("position + 1 is the degree only if the degrees are 1, 2, 3 and so on.", "Look the degree up in the list that you were given.")
+def position_plus_one(degrees, train_errors, val_errors):
+    return np.argmin(val_errors) + 1
+
+@spec.mistake("it chooses the smallest gap between the two errors.", "A model can be equally bad on both. What counts is the error on unseen rows.")
+def smallest_gap(degrees, train_errors, val_errors):
+    return degrees[np.argmin(np.subtract(val_errors, train_errors))]
+
+# %% [markdown]
+# ## 4. A better feature beats a higher power
+#
+# No degree got the training RMSE much below 2 ppm. When you are stuck, look at what the model leaves over: the
+# readings minus the predictions. Here are four years of that, for degree 2.
+
+# %%
+X = polynomial_features(decades(year), 2)
+w, b = solve_least_squares(X, ppm)
+left_over = ppm - predict_matrix(X, w, b)
+
+fig, ax = plt.subplots(figsize=(8, 3))
+plots.points(ax, year, left_over, "year", "reading − trend (ppm)")
+ax.axhline(0, color=style.GREY, linewidth=1)
+ax.set(xlim=(1976, 1980), xticks=[1976, 1977, 1978, 1979, 1980])
+plots.show("What the trend leaves over is a wave that repeats every year.")
+
+# %% [markdown]
+# That is no noise. It is the plants of the northern hemisphere, taking up CO₂ through the summer and giving it
+# back through the winter. We need columns that repeat every year.
+#
+# Picture a clock hand of length 1 that goes round once a year. The **sine** is the height of its tip, and the
+# **cosine** is how far the tip is to the right. NumPy measures a full turn as $2\pi$, so the hand's angle is
+# $2\pi \times \text{year}$:
+#
+# | year | sine | cosine |
+# |---|---:|---:|
+# | 1976.00 | 0 | 1 |
+# | 1976.25 | 1 | 0 |
+# | 1976.50 | 0 | −1 |
+# | 1976.75 | −1 | 0 |
+# | 1977.00 | 0 | 1 |
+#
+# Why both? The sine alone always peaks a quarter of the way through the year. A weighted sum of the two can
+# peak on any date, so the solver finds the timing for us, and the model stays linear.
+#
+# The real wave falls faster than it rises. A second pair of columns, going round twice a year, lets the model
+# lean like that. Wave number $k$ has the columns
+#
+# $$\sin(2\pi k \cdot \text{year}) \qquad \cos(2\pi k \cdot \text{year})$$
+#
+# ### Exercise 5: seasonal features
+#
+# Write `seasonal_features(year, waves)`. It returns a table of shape `(m, 2 * waves)`. The columns are the sine
+# and then the cosine for $k = 1$, the sine and then the cosine for $k = 2$, and so on up to $k$ = `waves`, which
+# is at least 1. You will need `np.sin`, `np.cos` and `np.pi`. If you see a number like `6e-17` where you
+# expected 0, that is only rounding.
+
+# %% tags=["answer"]
+def seasonal_features(year, waves):
+    """Return a table of shape (m, 2 * waves): sin, cos for k = 1, sin, cos for k = 2..."""
+    ### BEGIN SOLUTION
+    columns = []
+    for k in range(1, waves + 1):
+        angle = 2 * np.pi * k * year
+        columns += [np.sin(angle), np.cos(angle)]
+    return np.column_stack(columns)
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    return dict(year=rng.uniform(1958, 2002, 5).round(3), waves=rng.integers(2, 4))
+
+spec = Exercise(
+    seasonal_features,
+    points=3,
+    # Eighths of a turn, because a sine of exactly 0 would show as rounding noise.
+    examples=[dict(year=np.array([0.125, 0.375, 1.125]), waves=1)],
+    cases=cases,
+    counts=(2, 3),
+    atol=1e-7,
+    hints=[
+        "It is like polynomial_features: collect columns in a list, then stack them.",
+        "Loop over k from 1 to waves. Each turn adds two columns, made from the same angle.",
+        "The angle is a full turn, times k, times the year. Add its sine to the list before its cosine.",
+    ],
+)
+
+@spec.mistake("the angle has no 2π, so the first wave takes over six years to repeat.", "One year must be one full turn.")
+def no_turn(year, waves):
+    return np.column_stack([f(k * year) for k in range(1, waves + 1) for f in (np.sin, np.cos)])
+
+@spec.mistake("k starts at 0, which gives a column of zeros and a column of ones.", "The first wave has k = 1, and the last has k = waves.")
+def from_zero(year, waves):
+    return np.column_stack([f(2 * np.pi * k * year) for k in range(waves) for f in (np.sin, np.cos)])
+
+@spec.mistake("k is missing from the angle, so every wave is the same.", "Wave k goes round k times a year.")
+def no_k(year, waves):
+    return np.column_stack([f(2 * np.pi * year) for k in range(waves) for f in (np.sin, np.cos)])
+
+@spec.mistake("all the sines come before all the cosines.", "Keep each pair together: sine 1, cosine 1, sine 2, cosine 2.")
+def sines_first(year, waves):
+    return np.column_stack([f(2 * np.pi * k * year) for f in (np.sin, np.cos) for k in range(1, waves + 1)])
+
+@spec.mistake("each cosine comes before its sine.", "That would fit just as well, but this exercise asks for the sine first.")
+def cosine_first(year, waves):
+    return np.column_stack([f(2 * np.pi * k * year) for k in range(1, waves + 1) for f in (np.cos, np.sin)])
+
+# %% [markdown]
+# Now we put the two kinds of feature in one table: four seasonal columns first, and then the powers. So a width
+# of 4 + `degree` means "the seasons, and a trend of that degree".
+#
+# **Guess:** will four more columns make the validation error better, or worse, as four more powers did?
+
+# %%
+def features(year, degree):
+    """Two seasonal waves, then a polynomial trend."""
+    trend = polynomial_features(decades(year), degree)
+    return np.column_stack([seasonal_features(year, 2), trend])
+
+
+year_train, ppm_train, year_val, ppm_val = split_in_time(year, ppm, 1982)
+degrees = [1, 2, 3, 4, 5, 6, 7, 8]
+widths = [4 + degree for degree in degrees]
+X_train, X_val = features(year_train, 8), features(year_val, 8)
+train_errors, val_errors = validation_curve(X_train, ppm_train, X_val, ppm_val, widths)
+
+fig, ax = plt.subplots()
+ax.plot(degrees, train_errors, "o-", color=style.DATA, label="training")
+ax.plot(degrees, val_errors, "s-", color=style.HELD_OUT, label="validation")
+ax.set(xlabel="degree of the trend", ylabel="RMSE (ppm, log scale)", yscale="log")
+ax.legend()
+plots.show("With seasons, the validation error is lowest at degree 4, and then soars.")
+
+print("your choice: degree", choose_degree(degrees, train_errors, val_errors))
+print(f"degree 4: training {train_errors[3]:.2f}, validation {val_errors[3]:.2f} ppm")
+
+# %% [markdown]
+# Much better. At degree 4 the validation RMSE has dropped from 2.31 ppm to 0.66. Counting columns does not tell
+# you whether a model will overfit. These four describe something real, and they stay between −1 and 1 however
+# far ahead you look.
+#
+# ## 5. More than one rehearsal
+#
+# Our choice rests on one split, and one split can be lucky. In **k-fold cross-validation**, we cut the rows into
+# $k$ blocks, called **folds**. Each fold takes a turn as the validation rows, while a fresh model trains on all
+# the others. With seven rows and $k = 3$:
+#
+# | Turn | Validate on rows | Train on rows |
+# |---|---|---|
+# | first | 0, 1, 2 | 3, 4, 5, 6 |
+# | second | 3, 4 | 0, 1, 2, 5, 6 |
+# | third | 5, 6 | 0, 1, 2, 3, 4 |
+#
+# Every row is held out exactly once, and you get $k$ errors. Their mean is the score, and their differences
+# show how much luck is in it. NumPy does the bookkeeping:
+
+# %%
+print("folds:", np.array_split(np.arange(7), 3))
+
+table = np.array([[1, 2], [3, 4], [5, 6], [7, 8]])
+print("only rows 1 and 2:", table[[1, 2]].tolist())
+print("all but those:", np.delete(table, [1, 2], axis=0).tolist())  # makes a new table
+
+# %% [markdown]
+# ### Exercise 6: k-fold errors
+#
+# Write `k_fold_errors(X, y, k)`. It returns a list or flat array with the validation RMSE of each fold, in order.
+# Do not shuffle. Cut the rows as `np.array_split` does: into runs of neighbours, where the first folds get one
+# more row each if $m$ does not divide evenly.
+
+# %% tags=["answer"]
+def k_fold_errors(X, y, k):
+    """Return k RMSEs: each fold's, from a model fitted to all the other rows."""
+    ### BEGIN SOLUTION
+    errors = []
+    for fold in np.array_split(np.arange(len(y)), k):
+        w, b = solve_least_squares(np.delete(X, fold, axis=0), np.delete(y, fold))
+        errors.append(rmse(predict_matrix(X[fold], w, b), y[fold]))
+    return errors
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    m = rng.integers(10, 12)
+    # Rows in a repeating pattern keep the columns unlike each other, whichever fold is left out.
+    X = rng.uniform(0, 2, (m, 3)) + 5 * np.eye(4, 3)[np.arange(m) % 4]
+    return dict(X=X.round(2), y=rng.normal(5, 3, m).round(2), k=rng.integers(3, 5))
+
+spec = Exercise(
+    k_fold_errors,
+    points=3,
+    examples=[dict(X=np.array([[0], [1], [2], [3]]), y=np.array([0, 1, 4, 6]), k=2)],
+    cases=cases,
+    counts=(1, 2),
+    hints=[
+        "Split the row numbers, 0 to m - 1, rather than the data. Then loop over the folds.",
+        "On each turn, the fold's row numbers pick the validation rows, and deleting them leaves the training rows. Do both for X and for y.",
+        "Fit inside the loop, on what is left. Predict the fold's own rows, and add their RMSE to a list. Deleting from a table needs axis=0.",
+    ],
+)
+
+@spec.mistake("the model is fitted to all the rows, so it has already seen every fold.", "Fit a fresh model on each turn, without that turn's fold.")
+def fits_everything(X, y, k):
+    w, b = solve_least_squares(X, y)
+    return [rmse(X[fold] @ w + b, y[fold]) for fold in np.array_split(np.arange(len(y)), k)]
+
+@spec.mistake("it trains on the fold, and validates on the rest.", "The fold is the part that is held out.")
+def roles_swapped(X, y, k):
+    folds = np.array_split(np.arange(len(y)), k)
+    fits = [(fold, *solve_least_squares(X[fold], y[fold])) for fold in folds]
+    return [rmse(np.delete(X @ w + b, fold), np.delete(y, fold)) for fold, w, b in fits]
+
+@spec.mistake("these are the training errors.", "Measure each model on the fold that it did not see.")
+def training_errors(X, y, k):
+    rests = [np.delete(np.arange(len(y)), fold) for fold in np.array_split(np.arange(len(y)), k)]
+    return [rmse(predict_matrix(X[rest], *solve_least_squares(X[rest], y[rest])), y[rest]) for rest in rests]
+
+@spec.mistake("it returns the mean of the errors.", "Return all k of them, so that their differences can be seen.")
+def mean_only(X, y, k):
+    folds = np.array_split(np.arange(len(y)), k)
+    fits = [(fold, *solve_least_squares(np.delete(X, fold, axis=0), np.delete(y, fold))) for fold in folds]
+    return np.mean([rmse(X[fold] @ w + b, y[fold]) for fold, w, b in fits])
+
+@spec.mistake("every fold has m // k rows, so the last rows are never held out.", "When m does not divide evenly, the first folds get one more row. np.array_split sees to that.")
+def drops_the_remainder(X, y, k):
+    folds = np.arange(len(y) // k * k).reshape(k, -1)
+    fits = [(fold, *solve_least_squares(np.delete(X, fold, axis=0), np.delete(y, fold))) for fold in folds]
+    return [rmse(X[fold] @ w + b, y[fold]) for fold, w, b in fits]
+
+# %% [markdown]
+# People usually shuffle the rows before they cut the folds. For separate individuals such as the penguins, that
+# is right. Let us try our readings both ways, with five folds.
+#
+# You know that degree 8 makes a dreadful forecast. **Guess** whether shuffled folds will notice.
+
+# %%
+order = np.random.default_rng(0).permutation(known)  # the row numbers, shuffled
+
+print("degree   five folds, in order of time     mean   mean if shuffled")
+for degree in [1, 2, 3, 4, 5, 8]:
+    X = features(year, degree)
+    in_order = k_fold_errors(X, ppm, 5)
+    shuffled = k_fold_errors(X[order], ppm[order], 5)
+    folds = "".join(f"{error:6.1f}" for error in in_order)
+    print(f"{degree:6} {folds} {np.mean(in_order):8.2f} {np.mean(shuffled):18.1f}")
+
+# %% [markdown]
+# Shuffled folds think that degree 8 is as good as any. After a shuffle, nearly every held-out week has a
+# neighbour in the training rows, with almost the same reading. The model only has to fill in small gaps, which
+# is a far easier job than ours. When training gets information that the real task will not have, we call it a
+# **leak**.
+#
+# Folds in order of time do catch degree 8, but look where: in the first and last folds, the only ones that call
+# for extrapolation. The middle folds still train on their own future. So for a forecast, trust a split in time
+# first.
+#
+# These folds favour degree 3, and our split favoured degree 4. That is worth knowing: degrees 2 to 4 are all
+# reasonable, and the data does not single one out. We stay with 4, because its rehearsal was the most like the
+# real task.
+#
+# ## 6. Open the envelope
+#
+# The choosing is over, so the validation rows can join the training rows. We fit degree 4, with seasons, to
+# everything before 1992. Its validation RMSE was 0.66 ppm. **Guess:** will the test RMSE be lower, or higher?
+
+# %%
+X, X_test = features(year, 4), features(year_test, 4)
+w, b = solve_least_squares(X, ppm)
+forecast = predict_matrix(X_test, w, b)
+
+fig, ax = plt.subplots(figsize=(8, 3.8))
+plots.points(ax, year[-300:], ppm[-300:], markersize=3, label="known in 1992")
+plots.points(ax, year_test, ppm_test, "year", "CO₂ (ppm)",
+             color=style.HELD_OUT, markersize=3, label="test")
+ax.plot(year_test, forecast, color=style.MODEL, linewidth=1.2, label="forecast")
+ax.legend()
+plots.show("The forecast follows ten years of readings, though mostly a little too high.")
+print(f"test RMSE: {rmse(forecast, ppm_test):.2f} ppm")
+
+# %% [markdown]
+# Ten years ahead, with nine numbers, and a typical miss of 1.43 ppm. That is a good forecast. It is also twice
+# the validation error, for two reasons. We picked the best of several models, and the winner of any contest
+# has usually had some luck. And the future need not follow the past: the rise slowed in the early 1990s, and
+# nothing in our columns could have foreseen that.
+#
+# So 1.43 is the figure to report. If you now went back and tried degrees until it fell, the test rows would have
+# become validation rows, and you would need a new envelope.
+#
+# **Play.** A model is tested only for the distance at which you tested it. Change `far` to 2025 and to 2050. How
+# far ahead do the three reasonable degrees still agree?
+
+# %%
+far = 2000
+
+for degree in [2, 3, 4]:
+    w, b = solve_least_squares(features(year, degree), ppm)
+    level = predict_matrix(features(np.array([far]), degree), w, b)[0]
+    print(f"degree {degree}: {level:.0f} ppm at the start of {far}")
+
+# %% [markdown]
+# ### In your own words
+#
+# A colleague shuffles the readings, runs five-fold cross-validation, and gets about 0.5 ppm for degree 8 with
+# seasons. "Every error was measured on unseen rows," they say, "so my ten-year forecast will be good to 0.5 ppm."
+#
+# In four or five sentences: what does their 0.5 really measure, and what do you expect of their forecast? How
+# should they choose a degree, and where should the error that they report come from?
+
+# %% [markdown] question="shuffled_forecast" points=3
+# After shuffling, each held-out week sits among training weeks with nearly the same reading, so 0.5 ppm measures
+# how well the model fills gaps inside the years that it knows. A forecast has to extrapolate, and outside the data
+# the high powers of degree 8 take over, so I expect it to miss by tens or hundreds of ppm. They should train on
+# the earlier years, and choose the degree with the lowest error on the ten years that follow. The error that they
+# report should come from still later test years, used once, because the winner's validation error is flattered
+# by the choosing.
+
+# %% [markdown]
+# ## Recap
+#
+# - A linear model is linear in its weights. With columns that you invent, it can follow curves and seasons.
+# - More features never raise the lowest training error, so that error cannot choose a model.
+# - Training rows fit, validation rows choose, and test rows measure, once.
+# - Hold rows back in the way that the real task will. For a forecast, that means a split in time.
+# - k-fold gives every row a turn at being held out, and shows how much luck is in one split.
+# - Look at what the model leaves over. One feature that means something can beat many that do not.
+#
+# Here we tamed a model by taking columns away. In Lab 07 you will keep them all, and make large weights
+# expensive instead.

@@ -1,0 +1,713 @@
+# %% [markdown]
+# # Lab 09: Should you believe your fit?
+#
+# Do penguins with longer bills have deeper bills, or shallower ones? You know several ways to fit a line
+# by now, so this looks like a minute's work. It is. But least squares hands back a line whatever you feed
+# it, and never mentions that the line is misleading.
+#
+# In this lab you will get an answer, question it, and end up with the opposite one. By the end you will be
+# able to:
+#
+# - say how much of the data a model explains, with R²;
+# - say how far a slope could move by chance, with the bootstrap;
+# - read a residual plot, to see what a model has missed;
+# - give a model a category, such as a species, as a feature.
+#
+# Allow about an hour.
+
+# %% tags=["ready"]
+import matplotlib.pyplot as plt
+import numpy as np
+
+from lab_utils import NotAttempted, check, data, hint, plots, style
+from lab_utils.explorers.diagnostics import explore_bootstrap, explore_groups
+
+# %% [markdown]
+# Fitting is not today's subject, so here is a function that does it exactly. It takes one feature or a
+# table of them. Either way `w` comes back as an array, so with one feature the slope is `w[0]`.
+
+# %% tags=["ready"] reveals=["solve_least_squares"]
+def fit(X, y):
+    """Least squares. X has shape (m,) or (m, n). Returns (w, b), with w an array."""
+    solution = np.linalg.lstsq(np.column_stack([X, np.ones(len(y))]), y)[0]
+    return solution[:-1], solution[-1]
+
+# %% [markdown]
+# ## 1. A first answer
+#
+# We have 342 penguins, measured on three islands off Antarctica. A bill's *length* runs from the face to
+# the tip. Its *depth* is its thickness from top to bottom.
+#
+# **Guess first.** Will the line slope up or down?
+
+# %%
+penguins = data.penguins()
+length, depth = penguins["bill_length_mm"], penguins["bill_depth_mm"]
+species = penguins["species"]
+LENGTH, DEPTH = "bill length (mm)", "bill depth (mm)"
+
+w, b = fit(length, depth)
+one_line = w[0] * length + b  # its prediction for each penguin
+
+fig, ax = plt.subplots()
+plots.fit(ax, length, depth, w[0], b, LENGTH, DEPTH)
+ax.legend()
+plots.show("Bill depth against bill length, with a line that slopes gently down.")
+print(f"slope {w[0]:.3f}, intercept {b:.1f}")
+
+# %% [markdown]
+# Down. Each extra millimetre of length goes with 0.085 mm *less* depth. That is odd, since you might expect
+# a bigger bill to be bigger both ways. Before we announce it, we will ask three questions. How much does the
+# line explain? Could the slope be luck? And what has the line missed?
+#
+# ## 2. How much does it explain?
+#
+# The line's mean squared error is 3.7. Is that good? It depends on the units, and on how hard the task
+# is. So we compare our model with the laziest one there is, which ignores the features and always predicts
+# the mean of $y$.
+#
+# Take $y = (1, 3, 8)$, whose mean is 4, and a model that predicts $(2, 3, 6)$.
+#
+# | | misses | their squares, added up |
+# |---|---|---|
+# | always the mean | −3, −1, 4 | 26 |
+# | the model | −1, 0, 2 | 5 |
+#
+# The model leaves 5/26 of the lazy error, so it has removed the other 21/26, or 0.81. That share is called
+# **R²** ("R squared"). With $f_i$ for the predictions and $\bar y$ for the mean of $y$:
+#
+# $$R^2 = 1 - \frac{\sum (y_i - f_i)^2}{\sum (y_i - \bar y)^2}$$
+#
+# It has no units. A perfect model scores 1, and the lazy one scores 0. Despite its name, R² can be negative:
+# a model can do worse than the mean, and on test rows an overfitted one often does.
+#
+# ### Exercise 1: R²
+#
+# Write `r_squared`. The true values come first.
+
+# %% tags=["answer"]
+def r_squared(y, predictions):
+    """Return R² as one number, which may be negative.
+
+    Both arguments have shape (m,). You may assume that y is not all one value.
+    """
+    ### BEGIN SOLUTION
+    return 1 - np.sum((y - predictions) ** 2) / np.sum((y - np.mean(y)) ** 2)
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    y = rng.normal(5, 2, rng.integers(5, 9)).round(2)
+    return dict(y=y, predictions=(y + rng.normal(0.5, rng.choice([0.7, 3]), len(y))).round(2))
+
+spec = Exercise(
+    r_squared,
+    points=3,
+    examples=[
+        dict(y=np.array([1, 3, 8]), predictions=np.array([2, 3, 6])),
+        dict(y=np.array([1, 2, 3]), predictions=np.array([3, 2, 2])),
+    ],
+    cases=cases,
+    hints=[
+        "You need two sums of squares: one for the model's misses, and one for the lazy model's.",
+        "The lazy model predicts np.mean(y) for every row. Subtracting one number from an array is fine.",
+        "In each sum, square before you add. The model's sum over the lazy sum is the share that is left, "
+        "and you want the share that is gone.",
+    ],
+)
+
+@spec.mistake("it returns the share of the error that is left.", "R² is the share that the model removes.")
+def share_left(y, predictions):
+    return np.sum((y - predictions) ** 2) / np.sum((y - np.mean(y)) ** 2)
+
+@spec.mistake("y and predictions have changed places.", "The lower sum is about the true values alone.")
+def swapped(y, predictions):
+    return 1 - np.sum((y - predictions) ** 2) / np.sum((predictions - np.mean(predictions)) ** 2)
+
+@spec.mistake("its lazy model predicts 0, not the mean.", "Subtract the mean of y before you square.")
+def no_mean(y, predictions):
+    return 1 - np.sum((y - predictions) ** 2) / np.sum(y**2)
+
+@spec.mistake("it divides a mean by a sum.", "Use two sums or two means, so that m cancels.")
+def mean_over_sum(y, predictions):
+    return 1 - np.mean((y - predictions) ** 2) / np.sum((y - np.mean(y)) ** 2)
+
+@spec.mistake("it returns the squared correlation.", "That equals R² for a least-squares fit on its own rows, but not in general.")
+def correlation(y, predictions):
+    return np.corrcoef(y, predictions)[0, 1] ** 2
+
+@spec.mistake("it never goes below 0.", "A model that is worse than the mean has a negative R². Let it show.")
+def clipped(y, predictions):
+    return max(0, 1 - np.sum((y - predictions) ** 2) / np.sum((y - np.mean(y)) ** 2))
+
+# %%
+print(f"R² = {r_squared(depth, one_line):.3f}")
+
+# %% [markdown]
+# The line removes only 5.5% of the lazy model's error, so it is a poor way to predict a bill's depth. That
+# does not make the slope wrong, though. A real effect can be small beside everything else that varies. Whether
+# the slope is more than luck is a separate question.
+#
+# ## 3. Could the slope be luck?
+#
+# Had the researchers caught 342 other penguins, they would have found a slightly different slope. How different?
+# The honest way to find out is to repeat the expedition a thousand times.
+#
+# The **bootstrap** is the affordable way. Our penguins are the best picture we have of all the penguins out
+# there, so we go "catching" among our own rows. Pick a row at random, note it, *put it back*, and repeat until we
+# have 342. The result is a **resample**. Some birds are in it twice or more, and some not at all, so its slope
+# is a little different.
+#
+# A resample is just a list of row numbers, and NumPy lets you use such a list as an index:
+
+# %%
+x, y = np.array([0, 1, 2]), np.array([1, 2, 7])
+rows = np.array([0, 2, 2])  # row 0 once, row 1 never, row 2 twice
+print("x:", x[rows], " y:", y[rows])
+
+# %% [markdown]
+# This resample holds the points (0, 1), (2, 7) and (2, 7), so its line climbs 6 in 2 steps: a slope of 3. The
+# resample `[1, 0, 1]` has a slope of 1. Notice that `x` and `y` use the *same* row numbers. Each penguin must keep
+# its own bill!
+#
+# ### Exercise 2: a slope for each resample
+#
+# Write `bootstrap_slopes`. We draw the row numbers and hand them to you as a table, with one resample in each
+# row, so your function needs nothing random. A `for` loop over a table gives you one row at a time. You may
+# call `fit`.
+
+# %% tags=["answer"]
+def bootstrap_slopes(x, y, resamples):
+    """Return the least-squares slope of y on x in each resample, in order.
+
+    x and y have shape (m,). resamples has shape (k, m), and holds row numbers.
+    Each fit has an intercept of its own. The result is flat: k numbers.
+    You may assume that every resample holds at least two different values of x.
+    """
+    ### BEGIN SOLUTION
+    slopes = []
+    for rows in resamples:
+        w, _ = fit(x[rows], y[rows])
+        slopes.append(w[0])
+    return np.array(slopes)
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    m = rng.integers(5, 8)
+    resamples = rng.integers(m, size=(rng.integers(2, 5), m))
+    resamples[:, 1] = (resamples[:, 0] + rng.integers(1, m, len(resamples))) % m  # two different rows
+    x = (rng.permutation(m) + rng.uniform(1, 1.4, m)).round(2)
+    return dict(x=x, y=(x + rng.normal(3, 2, m)).round(2), resamples=resamples)
+
+spec = Exercise(
+    bootstrap_slopes,
+    points=3,
+    examples=[dict(x=np.array([0, 1, 2]), y=np.array([1, 2, 7]), resamples=np.array([[0, 2, 2], [1, 0, 1]]))],
+    cases=cases,
+    counts=(2, 4),
+    hints=[
+        "Start with an empty list, and add one slope to it for each resample.",
+        "Each resample is an array of row numbers. Use it as the index of both x and y, repeats and all.",
+        "fit returns (w, b), and w is an array with one number in it. That number is what goes in your list.",
+    ],
+)
+
+@spec.mistake("every slope is that of the original data.", "Fit the rows that the resample names, not all of x and y.")
+def ignores_rows(x, y, resamples):
+    return [fit(x, y)[0][0] for rows in resamples]
+
+@spec.mistake("it resamples x but not y.", "Use the same row numbers for both, so that the pairs stay together.")
+def breaks_pairs(x, y, resamples):
+    return [fit(x[rows], y)[0][0] for rows in resamples]
+
+@spec.mistake("it returns the intercepts.", "fit returns (w, b). The slope is in w.")
+def intercepts(x, y, resamples):
+    return [fit(x[rows], y[rows])[1] for rows in resamples]
+
+@spec.mistake("it counts a repeated row only once.", "A row drawn twice should pull on the line twice.")
+def drops_repeats(x, y, resamples):
+    return [fit(x[np.unique(rows)], y[np.unique(rows)])[0][0] for rows in resamples]
+
+@spec.mistake("it stops after the first resample.", "Is the return inside the loop?")
+def returns_early(x, y, resamples):
+    return [fit(x[resamples[0]], y[resamples[0]])[0][0]]
+
+@spec.mistake("its lines are forced through the origin.", "Each line needs an intercept too. fit gives it one.")
+def no_intercept(x, y, resamples):
+    return [x[rows] @ y[rows] / (x[rows] @ x[rows]) for rows in resamples]
+
+# %% [markdown]
+# Press play to watch your function work through 300 resamples. On the right, each slope is dropped into a
+# **histogram**: the taller a bar, the more slopes have landed in its range.
+#
+# **Guess first.** Our slope was −0.085. In how many of the 300 will it come out positive?
+
+# %%
+explore_bootstrap(bootstrap_slopes, length, depth, LENGTH, DEPTH)
+
+# %% [markdown]
+# In none. The line wobbles, but it always slopes down. Each resample leaves out a little over a third of the
+# birds, and it hardly matters which.
+#
+# Now try a smaller expedition. Change the call to use `length[::15]` and `depth[::15]`, which take every 15th
+# penguin. With 23 birds, the pile is several times wider, and it spills over zero.
+#
+# ### From a pile to an interval
+#
+# We usually sum up the pile by the range that holds its middle 95%. This is a **95% confidence interval**.
+#
+# Its ends are **percentiles**. The 10th percentile is the value that 10% of the numbers lie below, and NumPy
+# finds it with `np.percentile(values, 10)`. For the eleven numbers 0, 1, ..., 10, the 10th percentile is 1 and
+# the 90th is 9. So the range from 1 to 9 is their middle 80%.
+#
+# ### Exercise 3: find the bug
+#
+# `middle_interval` runs without complaint, and its answers look sensible. But they are too narrow, so whoever
+# uses it will be surer than they should be. Mend it.
+
+# %% tags=["bug"]
+def middle_interval(values, percent):
+    """Return (low, high), the range that holds the middle `percent` of the values.
+
+    percent is from 0 to 100. The ends are percentiles, as np.percentile finds them.
+    """
+    outside = 100 - percent
+    return np.percentile(values, outside), np.percentile(values, 100 - outside)
+
+# %% tags=["answer"]
+def middle_interval(values, percent):
+    """Return (low, high), the range that holds the middle `percent` of the values.
+
+    percent is from 0 to 100. The ends are percentiles, as np.percentile finds them.
+    """
+    ### BEGIN SOLUTION
+    tail = (100 - percent) / 2
+    low, high = np.percentile(values, [tail, 100 - tail])
+    return low, high
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    return dict(values=rng.normal(size=rng.integers(8, 14)).round(2), percent=int(rng.choice([65, 75, 85, 95])))
+
+spec = Exercise(
+    middle_interval,
+    points=2,
+    examples=[dict(values=np.arange(11), percent=80)],
+    cases=cases,
+    counts=(2, 4),
+    parts=("low", "high"),
+    hints=[
+        "With percent = 80, which two percentiles does the code ask for? How much lies between them?",
+        "The values that are left out lie in two tails, one at each end.",
+        "Each tail gets the whole of `outside` at the moment. The two should share it equally.",
+    ],
+)
+
+@spec.mistake("only the low end is mended.", "The high end still cuts off too much.")
+def low_only(values, percent):
+    return np.percentile(values, (100 - percent) / 2), np.percentile(values, percent)
+
+@spec.mistake("only the high end is mended.", "The low end still cuts off too much.")
+def high_only(values, percent):
+    return np.percentile(values, 100 - percent), np.percentile(values, (100 + percent) / 2)
+
+@spec.mistake("it always gives the middle 95%.", "Work the ends out from percent.")
+def fixed(values, percent):
+    return np.percentile(values, 2.5), np.percentile(values, 97.5)
+
+@spec.mistake("it rounds each tail down to a whole percent.", "A tail can be 2.5%. Divide with /, not //.")
+def floors(values, percent):
+    return np.percentile(values, (100 - percent) // 2), np.percentile(values, 100 - (100 - percent) // 2)
+
+# %% [markdown]
+# The ends of an interval depend on the rare slopes, so we draw more resamples this time.
+
+# %%
+rng = np.random.RandomState(0)  # the same "random" numbers on every computer
+resamples = rng.randint(342, size=(2000, 342))  # 2000 resamples of 342 row numbers
+
+# %%
+low, high = middle_interval(bootstrap_slopes(length, depth, resamples), 95)
+print(f"95% interval for the slope: {low:.2f} to {high:.2f}")
+
+# %% [markdown]
+# The interval runs from −0.12 to −0.05, well clear of zero. The "95%" describes the method: if many expeditions
+# each made an interval in this way, about 95% of those intervals would contain the slope of the whole population.
+# It does not say that 95% of penguins lie anywhere.
+#
+# The bootstrap trusts that the rows were collected independently and are typical of the population. For days in
+# a row of weather, where each day resembles the last, this simple version would be too confident.
+#
+# So the downward slope is not luck. Can we announce it now? We have one question left.
+#
+# ## 4. What has the line missed?
+#
+# A **residual** is what is left of a target once the prediction is taken away: $y - f$. A bill 18 mm deep that we
+# predicted at 17 mm has a residual of +1 mm, and lies above the line.
+#
+# If a model has caught all the pattern there is, its residuals are just noise. So we plot them against the
+# predictions, and *hope to see nothing*. Train your eye on four made-up data sets first. Each has a straight line
+# fitted to it.
+#
+# **Guess first.** Which one is healthy, and what is wrong with each of the others?
+
+# %%
+rng = np.random.RandomState(1)
+x, noise = np.linspace(0, 10, 80), rng.normal(size=80)
+made_up = {
+    "A": 2 * x + 0.25 * (x - 5) ** 2 + 0.5 * noise,
+    "B": 2 * x + noise,
+    "C": 2 * x + 0.4 * x * noise,
+    "D": 2 * x + 0.5 * noise + 9 * (np.arange(80) == 60),
+}
+
+fig, axes = plt.subplots(2, 4, figsize=(9.5, 4.6))
+for (top, bottom), (name, y) in zip(axes.T, made_up.items(), strict=True):
+    slope, intercept = fit(x, y)
+    f = slope[0] * x + intercept
+    plots.fit(top, x, y, slope[0], intercept)
+    top.set_title(f"{name}: the fit")
+    plots.points(bottom, f, y - f, "prediction", "residual")
+    bottom.axhline(0, color=style.MODEL)
+plots.show("Four fits, and their residuals: a U, an even band, a fan, a stray point.")
+
+# %%
+for name, y in made_up.items():
+    slope, intercept = fit(x, y)
+    print(f"{name}: R² = {r_squared(y, slope[0] * x + intercept):.2f}")
+
+# %% [markdown]
+# <details><summary>The diagnoses</summary>
+#
+# | | You see | It means | Try |
+# |---|---|---|---|
+# | A | a curve | the truth is not a straight line | a new feature, such as $x^2$ |
+# | B | an even, shapeless band | healthy | nothing |
+# | C | a fan | some predictions are much less sure than others | predicting $\log y$, if $y$ is positive; at least, don't quote one error for all |
+# | D | one far point | an **outlier**: a slip of the pen, or a real surprise | looking that row up; fitting with and without it |
+#
+# </details>
+#
+# All four have a high R². It could not have told you which three were ill, and the residual plots do so at a
+# glance. Now for the penguins.
+
+# %%
+fig, ax = plt.subplots()
+plots.points(ax, one_line, depth - one_line, "predicted depth (mm)", "residual (mm)")
+ax.axhline(0, color=style.MODEL)
+plots.show("The penguins' residuals form clumps, with one clump well below zero.")
+
+# %% [markdown]
+# That is no even band. There are **clumps**, with one lying apart, below zero. Clumps suggest that the rows are of
+# different kinds, and that the model has not been told. And we do have a column that we have not used: these
+# penguins belong to three species.
+#
+# To test the suspicion, average the residuals of each species. Over all its training rows, a least-squares line's
+# residuals always average zero. If species doesn't matter, they should average about zero within each one too.
+#
+# Say the groups are `["b", "a", "b"]` and the residuals are `[1, -4, 3]`. Then group `"a"` averages −4, and group
+# `"b"` averages 2. Two NumPy tools will help:
+#
+# - `np.unique(groups)` gives each name once, in alphabetical order: `["a", "b"]`.
+# - `groups == "b"` gives `[True, False, True]`. Used as an index, that picks out the rows marked `True`.
+#
+# ### Exercise 4: residuals by group
+
+# %% tags=["answer"]
+def mean_residuals(y, predictions, groups):
+    """Return the mean of y - predictions within each group.
+
+    All three arguments have shape (m,), and groups holds a name for each row.
+    The result has one number for each different name, in alphabetical order.
+    """
+    ### BEGIN SOLUTION
+    left_over = y - predictions
+    return np.array([left_over[groups == name].mean() for name in np.unique(groups)])
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    names = rng.permutation(["ash", "elm", "fir", "oak", "yew"])[: rng.integers(3, 5)]
+    groups = rng.permutation(np.append(names, rng.choice(names, 4)))
+    y = rng.normal(5, 2, len(groups)).round(2)
+    return dict(y=y, predictions=rng.normal(5, 2, len(y)).round(2), groups=groups)
+
+spec = Exercise(
+    mean_residuals,
+    points=3,
+    examples=[
+        dict(y=np.array([5, 1, 9]), predictions=np.array([4, 5, 6]), groups=np.array(["b", "a", "b"])),
+        dict(y=np.array([2, 3, 7, 4]), predictions=np.array([1, 1, 8, 4]), groups=np.array(["a", "a", "c", "b"])),
+    ],
+    cases=cases,
+    hints=[
+        "Work out all the residuals first. Then deal with one name at a time.",
+        "Loop over np.unique(groups), which is already in the right order.",
+        "Comparing groups with one name marks that group's rows. Index the residuals with it, and take the mean.",
+    ],
+)
+
+@spec.mistake("every sign is flipped.", "A residual is the true value minus the prediction.")
+def flipped(y, predictions, groups):
+    return [np.mean((predictions - y)[groups == name]) for name in np.unique(groups)]
+
+@spec.mistake("it adds each group's residuals up, but does not average them.", "Divide by the size of the group.")
+def sums(y, predictions, groups):
+    return [np.sum((y - predictions)[groups == name]) for name in np.unique(groups)]
+
+@spec.mistake("it divides by the number of all the rows.", "Each group's mean is over that group's rows only.")
+def over_m(y, predictions, groups):
+    return [np.sum((y - predictions)[groups == name]) / len(y) for name in np.unique(groups)]
+
+@spec.mistake("it drops the residuals' signs.", "Keep them: they say whether a group lies above or below the line.")
+def sizes(y, predictions, groups):
+    return [np.mean(np.abs(y - predictions)[groups == name]) for name in np.unique(groups)]
+
+@spec.mistake("the groups are in order of first appearance.", "They should be in alphabetical order, as np.unique gives them.")
+def unsorted(y, predictions, groups):
+    return [np.mean((y - predictions)[groups == name]) for name in dict.fromkeys(groups)]
+
+# %%
+means = mean_residuals(depth, one_line, species)
+for name, mean in zip(np.unique(species), means, strict=True):
+    print(f"{name:>10}: {mean:+.2f} mm")
+
+# %% [markdown]
+# Not zero at all. The average Gentoo's bill is 1.86 mm shallower than the line predicts, and the average
+# Chinstrap's is 1.69 mm deeper. The model needs to know the species.
+#
+# ## 5. Turning a name into numbers
+#
+# We cannot multiply a weight by "Gentoo". It is tempting to write Adelie = 0, Chinstrap = 1 and Gentoo = 2, but
+# that would force Chinstraps to lie exactly halfway between the other two, thanks only to the alphabet.
+#
+# Instead we ask yes-or-no questions, and give each a column of ones and zeros, called an **indicator**:
+#
+# | species | is it a Chinstrap? | is it a Gentoo? |
+# |---|---|---|
+# | Gentoo | 0 | 1 |
+# | Adelie | 0 | 0 |
+# | Chinstrap | 1 | 0 |
+# | Adelie | 0 | 0 |
+#
+# The model becomes
+#
+# $$f = w_0 \cdot \text{length} + w_1 \cdot \text{is Chinstrap} + w_2 \cdot \text{is Gentoo} + b$$
+#
+# For an Adelie both indicators are 0, so its line has the intercept $b$. A Chinstrap's has $b + w_1$, and a
+# Gentoo's has $b + w_2$. That makes three parallel lines, with the one slope $w_0$.
+#
+# Why is there no column for Adelie? Two noes already say "Adelie". With a third column, we could add 5 to all three
+# species' weights, take 5 from $b$, and predict exactly the same, so there would be no single best fit. The group
+# without a column is called the **baseline**, and the others are measured from it.
+#
+# ### Exercise 5: indicator columns
+#
+# Write `indicator_columns`. Two more tools: `np.column_stack` stands a list of arrays side by side as columns, and
+# `.astype(float)` turns `True` and `False` into 1 and 0.
+
+# %% tags=["answer"]
+def indicator_columns(groups):
+    """Return a table of ones and zeros, with shape (m, k - 1).
+
+    groups has shape (m,), and holds k different names, where k is at least 2.
+    The alphabetically first name is the baseline. Each other name gets a column,
+    in alphabetical order, with 1 in that group's rows and 0 elsewhere.
+    """
+    ### BEGIN SOLUTION
+    others = np.unique(groups)[1:]
+    return np.column_stack([groups == name for name in others]).astype(float)
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    names = rng.permutation(["ash", "elm", "fir", "oak", "yew"])[: rng.integers(3, 6)]
+    return dict(groups=rng.permutation(np.append(names, rng.choice(names, 2))))
+
+spec = Exercise(
+    indicator_columns,
+    points=3,
+    examples=[
+        dict(groups=np.array(["Gentoo", "Adelie", "Chinstrap", "Adelie"])),
+        dict(groups=np.array(["b", "a", "b"])),
+    ],
+    cases=cases,
+    hints=[
+        "Which names get a column? Start from np.unique(groups).",
+        "The slice [1:] leaves out the first item. Comparing groups with one name makes one whole column.",
+        "Collect one comparison for each name but the first in a list, then stand them side by side.",
+    ],
+)
+
+@spec.mistake("the baseline has a column too.", "Leave out the alphabetically first name: k groups need k - 1 columns.")
+def all_columns(groups):
+    return np.column_stack([groups == name for name in np.unique(groups)]).astype(float)
+
+@spec.mistake("it leaves out the last name, not the first.", "The baseline is the alphabetically first.")
+def drops_last(groups):
+    return np.column_stack([groups == name for name in np.unique(groups)[:-1]]).astype(float)
+
+@spec.mistake("the table is on its side.", "It needs a row for each example. np.column_stack makes columns.")
+def on_its_side(groups):
+    return np.array([groups == name for name in np.unique(groups)[1:]]).astype(float)
+
+@spec.mistake("it takes the names in order of first appearance.", "Use alphabetical order, as np.unique gives it.")
+def unsorted(groups):
+    return np.column_stack([groups == name for name in list(dict.fromkeys(groups))[1:]]).astype(float)
+
+@spec.mistake("it only knows the penguins' names.", "Take the names from groups, so that it works on any data.")
+def penguins_only(groups):
+    return np.column_stack([groups == "Chinstrap", groups == "Gentoo"]).astype(float)
+
+# %% [markdown]
+# Here are the penguins again, now marked by species. The switch adds your columns to the model.
+#
+# **Guess first.** Look at one species at a time. What will happen to the slope when you tick the box?
+
+# %%
+explore_groups(indicator_columns, length, depth, species, LENGTH, DEPTH, "species")
+
+# %% [markdown]
+# The slope changes sign, from −0.085 to +0.2, and the clumps of residuals fall into one band around zero.
+#
+# Within a species, longer bills are *deeper*, just as common sense said. But Gentoos have long, shallow bills, and
+# Adelies have short, deep ones. The single line ran from one clump to the other, so it was mostly describing the
+# difference between species.
+#
+# A trend that reverses when you split the data into groups is called **Simpson's paradox**. The variable behind
+# it, which is tied to both the feature and the target, is called a **confounder**.
+#
+# ## 6. Question the new model too
+#
+# The new slope deserves the same doubt as the old one. To bootstrap it, we need a function that finds it.
+#
+# ### Exercise 6: the slope within groups
+#
+# Write `slope_within_groups`. Fit one model, whose features are `x` and the indicator columns, and return the weight
+# of `x`. `np.column_stack` will also join a flat array to a table. You may call `fit` and your `indicator_columns`.
+#
+# For example, take group `"a"` with the points (0, 5) and (1, 6), and group `"b"` with (4, 0) and (5, 3). Group
+# `"b"` is lower and further right, so one line through all four would slope down. But the groups' own slopes are 1
+# and 3, and the best pair of parallel lines has the slope 2.
+
+# %% tags=["answer"]
+def slope_within_groups(x, y, groups):
+    """Return the slope that parallel lines, one for each group, share: one number.
+
+    All three arguments have shape (m,), and there are at least two groups.
+    """
+    ### BEGIN SOLUTION
+    w, _ = fit(np.column_stack([x, indicator_columns(groups)]), y)
+    return w[0]
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    k = rng.integers(3, 5)
+    which = rng.permutation(np.arange(2 * k + 2) % k)
+    x = (rng.permutation(len(which)) + rng.uniform(0, 0.4, len(which))).round(2)
+    y = (x + rng.normal(0, 4, k)[which] + rng.normal(size=len(x))).round(2)
+    return dict(x=x, y=y, groups=np.array(["ash", "elm", "fir", "oak"])[which])
+
+spec = Exercise(
+    slope_within_groups,
+    points=3,
+    examples=[dict(x=np.array([0, 1, 4, 5]), y=np.array([5, 6, 0, 3]), groups=np.array(["a", "a", "b", "b"]))],
+    cases=cases,
+    counts=(2, 4),
+    hints=[
+        "Build one table of features, and call fit once.",
+        "The table has x as one column, and the indicator columns beside it. fit adds the intercept itself.",
+        "The weights come back in the order of the columns. Where did you put x?",
+    ],
+)
+
+@spec.mistake("it fits one line and ignores the groups.", "Put the indicator columns beside x before you fit.")
+def one_line_only(x, y, groups):
+    return fit(x, y)[0][0]
+
+@spec.mistake("it averages the slopes of separate fits.", "That gives a small group as much say as a large one. Fit one model.")
+def averages(x, y, groups):
+    return np.mean([fit(x[groups == name], y[groups == name])[0][0] for name in np.unique(groups)])
+
+@spec.mistake("it numbers the groups 0, 1, 2, ... in one column.", "That forces equal gaps between the lines. Use indicators.")
+def numbered(x, y, groups):
+    return fit(np.column_stack([x, np.unique(groups, return_inverse=True)[1]]), y)[0][0]
+
+@spec.mistake("it returns all the weights.", "Only the weight of x is the slope. The others are gaps between the lines.")
+def all_weights(x, y, groups):
+    return fit(np.column_stack([x, groups[:, None] == np.unique(groups)[1:]]), y)[0]
+
+@spec.mistake("it returns an indicator's weight.", "The weights are in the order of the columns. Which one is x?")
+def wrong_weight(x, y, groups):
+    return fit(np.column_stack([x, groups[:, None] == np.unique(groups)[1:]]), y)[0][1]
+
+# %% [markdown]
+# Now we put our three questions to the new model: how much does it explain, could its slope be luck, and what has
+# it missed? To make its predictions we also need each species' intercept. That is whatever the slope leaves over, on
+# average, in that species, so your `mean_residuals` can find it.
+
+# %%
+slope = slope_within_groups(length, depth, species)
+intercepts = mean_residuals(depth, slope * length, species)
+three_lines = slope * length
+for name, intercept in zip(np.unique(species), intercepts, strict=True):
+    three_lines[species == name] += intercept
+    print(f"{name:>10}: depth = {slope:.2f} × length + {intercept:.1f}")
+print(f"R² = {r_squared(depth, three_lines):.2f}")
+
+slopes = [slope_within_groups(length[r], depth[r], species[r]) for r in resamples]
+low, high = middle_interval(slopes, 95)
+print(f"slope {slope:.2f}, with a 95% interval from {low:.2f} to {high:.2f}")
+
+fig, ax = plt.subplots()
+plots.points(ax, three_lines, depth - three_lines, "predicted depth (mm)", "residual (mm)")
+ax.axhline(0, color=style.MODEL)
+plots.show("The new residuals lie in two groups, both centred on zero.")
+
+# %% [markdown]
+# R² has risen from 0.055 to 0.77. Be a little careful there: on the training rows, adding a feature can never lower
+# R², even if the feature is noise. But two columns of noise would typically add less than 0.01, nothing like this. When it is a
+# close call, compare on held-out rows.
+#
+# The residuals still form two groups from left to right, because Gentoos are predicted to be shallower than the
+# rest. That is fine. What matters is that both groups are centred on zero, with no curve and no strong fan.
+#
+# And the interval, 0.16 to 0.23, is nowhere near the first one. Both intervals are right! They answer different
+# questions. *A penguin has a long bill, and I know nothing else: what should I expect?* A slightly shallower one,
+# since it is probably no Adelie. *Of two penguins of one species, which has the deeper bill?* Probably the one with the
+# longer bill. An interval measures the luck of the sample. It cannot tell you that you asked the wrong question.
+#
+# Nor is this the last word. Males tend to be larger than females, and our table has no column for sex. Some of the
+# +0.2 may be a second confounder at work.
+#
+# **In your own words.** A colleague fits the single line and writes: "Growing a longer bill makes a penguin's bill
+# shallower. We can be sure, because the 95% interval is well clear of zero." What does the interval really show? What
+# in this lab would have warned them? And what sentence should they write instead?
+
+# %% [markdown] question="what_the_interval_shows" points=3
+# The interval shows that the downward slope of one line through all three species is unlikely to be the luck of this
+# sample. It does not show that one line is a suitable model, or that length causes anything.
+#
+# The residual plot had clumps, and the mean residual was far from zero in each species. Species is a confounder:
+# Gentoos have long, shallow bills and Adelies have short, deep ones. (The low R² is a weaker clue, since a correct model
+# can have one too.)
+#
+# They could write: "Among penguins of the same species, a bill that is 1 mm longer is on average 0.20 mm deeper (95%
+# interval 0.16 to 0.23)." That describes an association, and makes no claim about cause.
+
+# %% [markdown]
+# ## Recap
+#
+# | Ask | Use | It cannot tell you |
+# |---|---|---|
+# | How much does the model explain? | **R²**: the share of the mean's squared error that it removes | whether the model has the right shape |
+# | Could the slope be luck? | the **bootstrap**: refit on resamples, and take the middle 95% | whether you asked the right question |
+# | What has the model missed? | a **residual plot**: look for curves, fans, outliers and clumps | which missing column is to blame |
+#
+# **Indicator columns** let a model use a category: $k$ groups need $k - 1$ of them. And a weight always means "with the
+# other features held fixed", so adding a feature can change it, or even flip its sign.
+#
+# You now have all the tools. In the last lab you will use them on a problem of your own: forecasting the weather.

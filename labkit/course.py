@@ -2,8 +2,10 @@
 
 import hashlib
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from traitlets.config import Config, PyFileConfigLoader
 
@@ -32,6 +34,17 @@ class Course:
     def seed(self) -> str:
         """What the hidden cases are drawn from. It stands for the secret, and is safe to store."""
         return hashlib.sha256(str(self.config.Labs.get("secret", "")).encode()).hexdigest()
+
+    def in_utc(self, local: datetime) -> datetime:
+        """A time on the course's clock, as nbgrader stores times: in UTC, with no zone attached."""
+        name = self.config.Exchange.get("timezone", "UTC")
+        try:
+            zone = local.tzinfo or ZoneInfo(name)
+        except (KeyError, ValueError, OSError):
+            raise LabsError(
+                f"nbgrader_config.py: {name!r} is not a time zone such as 'Europe/Paris'."
+            ) from None
+        return local.replace(tzinfo=zone).astimezone(UTC).replace(tzinfo=None)
 
     @property
     def grading(self) -> Path:

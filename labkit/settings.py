@@ -36,9 +36,13 @@ def configure(config: Config, config_file: str) -> None:
     """Lay the course out, and send nbgrader's own grading through ours."""
     root = Path(config_file).resolve().parent
     lay_out(config, root)
+    config.Labs.root = str(root)
     # nbgrader runs `alembic` by name to create a gradebook.
     scripts = sysconfig.get_path("scripts")
     if scripts not in os.environ.get("PATH", "").split(os.pathsep):
         os.environ["PATH"] = os.pathsep.join([scripts, os.environ.get("PATH", os.defpath)])
     if "nbgrader" in sys.modules:  # the other commands read these settings too, and must start quickly
+        from labkit.grading import takeover
+
+        takeover.install()
         (root / "grading").mkdir(exist_ok=True)

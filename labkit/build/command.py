@@ -1,10 +1,8 @@
 """Deciding which labs to build, and which files to write."""
 
-import hashlib
 import json
 import multiprocessing
 import os
-from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -25,7 +23,7 @@ def build(course: Course, labs: list[str], check: bool = False, force: bool = Fa
                 f"Someone edited {', '.join(edited)}, which `labs build` generates. "
                 "Move the edit to course/, then build with --force to overwrite it."
             )
-    tools = _fingerprint(_tools(course))
+    tools = files.fingerprint(_tools(course))
     due = [lab for lab in labs if check or force or _stored_stamp(course, lab) != _stamp(course, lab, tools)]
     changed: list[Path] = []
     problems = []
@@ -106,16 +104,12 @@ def _tools(course: Course) -> list[Path]:
     ]
 
 
-def _fingerprint(paths: Iterable[Path]) -> str:
-    return hashlib.sha256(b"\0".join(path.read_bytes() for path in paths if path.is_file())).hexdigest()[:20]
-
-
 def _secret_mark(course: Course) -> str:
     return course.seed[:12]
 
 
 def _stamp(course: Course, lab: str, tools: str) -> dict[str, str]:
-    own = _fingerprint([course.source(lab), *_outputs(course, lab)])
+    own = files.fingerprint([course.source(lab), *_outputs(course, lab)])
     return {"lab": own, "tools": tools, "secret": _secret_mark(course)}
 
 

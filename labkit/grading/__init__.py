@@ -1,0 +1,1 @@
+"""A whole class: the grading folder, the gradebook, and the batch that fills them."""

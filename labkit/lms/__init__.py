@@ -1,0 +1,1 @@
+"""What learning management systems give and take: downloads of submissions, and sheets of grades."""

@@ -1,0 +1,161 @@
+"""Finding the students, the grade column and its maximum in a Canvas or Moodle sheet."""
+
+import re
+from dataclasses import dataclass
+
+from labkit.errors import LabsError
+from labkit.lms.table import Row, Table
+
+NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+CANVAS_ASSIGNMENT = re.compile(r"(.*) \((\d+)\)")
+PARTICIPANT = re.compile(r"[^\d,;]{2,30}?\s?(\d+)")
+
+
+@dataclass
+class Place:
+    """One student's grade cell."""
+
+    row: Row
+    lms_id: str
+    name: str
+    aliases: list[str]  # what a student from a plain folder may be called
+    maximum: float
+    locked: str = ""  # why the cell must not be changed
+
+
+@dataclass
+class Sheet:
+    lms: str
+    column: int
+    heading: str
+    places: list[Place]
+    decimal: str
+
+
+def understand(table: Table, lab: str, title: str, wanted: str | None) -> Sheet:
+    rows = [row for row in table.rows if any(map(str.strip, row.cells))]
+    for index, row in enumerate(rows[:10]):
+        headings = [heading.strip().casefold() for heading in row.cells]
+        if "id" in headings and {"student", "lastname"}.intersection(headings):
+            return _canvas(table, row, rows[index + 1 :], [lab, title], wanted)
+    for header, first in zip(rows[:10], rows[1:], strict=False):
+        # Moodle translates its headings, so its worksheet is known by "Participant 123" in any language.
+        start = next(index for index, cell in enumerate(first.cells) if cell.strip())
+        if PARTICIPANT.fullmatch(first[start]) and sum(map(bool, header.cells)) >= 4:
+            return _moodle(table, header, [row for row in rows if row.line > header.line], start, wanted)
+    raise LabsError("This is neither a Canvas gradebook export nor a Moodle grading worksheet.")
+
+
+def _canvas(table: Table, header: Row, rows: list[Row], titles: list[str], wanted: str | None) -> Sheet:
+    named = {heading.strip().casefold(): index for index, heading in enumerate(header.cells)}
+    assignments = [index for index in range(len(header.cells)) if CANVAS_ASSIGNMENT.fullmatch(header[index])]
+    if wanted:
+        column = _column(header, assignments, wanted)
+    else:
+        # The lab's name or its title. A bare number or word could be another assignment's.
+        number, _, word = titles[0].partition("-")
+        signs = [_words(title) for title in titles] + [
+            f" lab {int(number)} " if number.isdigit() else _words(word)
+        ]
+        likely = [index for index in assignments if any(sign in _words(header[index]) for sign in signs)]
+        column = _one(header, likely, assignments, f"is {titles[0]}")
+
+    possible = next(
+        (row for row in rows if "points possible" in map(str.casefold, map(str.strip, row.cells))), None
+    )
+    if possible is None:
+        raise LabsError("The sheet has no Points Possible row, so its maximum is unknown. Export it again.")
+    maximum = _maximum(possible, column)
+    people = [named[key] for key in ("student", "lastname", "firstname") if key in named]
+    logins = [named[key] for key in ("id", "sis user id", "sis login id") if key in named]
+    places = [
+        Place(
+            row,
+            re.sub(r"[.,]0+$", "", row[named["id"]]),
+            name := ", ".join(row[index] for index in people),
+            [name, *(row[index] for index in logins)],
+            maximum,
+            {"EX": "excused", "N/A": "not assigned"}.get(row[column].upper(), ""),
+        )
+        for row in rows
+        if row[named["id"]]
+    ]
+    return Sheet("Canvas", column, header[column], places, _decimal(table, [possible, *rows], assignments))
+
+
+def _moodle(table: Table, header: Row, rows: list[Row], start: int, wanted: str | None) -> Sheet:
+    people = [(row, found[1]) for row in rows if (found := PARTICIPANT.fullmatch(row[start]))]
+    columns = range(start + 1, len(header.cells))
+    named = {header[index].casefold(): index for index in columns}
+    # In any language, the maximum is one decimal number all the way down, and the grade stands before it.
+    constant = [
+        i for i in columns if len({row[i] for row, _ in people}) == 1 and NUMBER.fullmatch(people[0][0][i])
+    ]
+    if wanted:
+        column = _column(header, list(columns), wanted)
+    elif "grade" in named:
+        column = _column(header, list(columns), "grade")
+    else:
+        column = _one(header, [index - 1 for index in constant], list(columns), "holds the grades")
+    top = named.get("maximum grade", column + 1)
+    changeable = named.get("grade can be changed")
+    places = [
+        Place(
+            row,
+            number,
+            name := row[named.get("full name", start + 1)],
+            [
+                name,
+                *(
+                    alias
+                    for cell in row.cells[start : start + 4]
+                    if "@" in cell
+                    for alias in (cell, cell.split("@")[0])
+                ),
+            ],
+            _maximum(row, top),
+            "locked in Moodle" if changeable and row[changeable].casefold() == "no" else "",
+        )
+        for row, number in people
+    ]
+    return Sheet("Moodle", column, header[column], places, _decimal(table, rows, [top, column]))
+
+
+def _words(text: str) -> str:
+    return " " + " ".join(word.lstrip("0") for word in re.findall(r"[^\W\d_]+|\d+", text.casefold())) + " "
+
+
+def _column(header: Row, columns: list[int], wanted: str) -> int:
+    def spellings(heading: str) -> list[str]:
+        found = CANVAS_ASSIGNMENT.fullmatch(heading)
+        return [text.casefold() for text in (heading, *(found.groups() if found else ()))]
+
+    matches = [index for index in columns if wanted.strip().casefold() in spellings(header[index])]
+    return _one(header, matches, columns, f"is {wanted!r}")
+
+
+def _one(header: Row, matches: list[int], columns: list[int], what: str) -> int:
+    if len(matches) != 1:
+        choices = ", ".join(repr(header[index]) for index in matches or columns) or "none in this sheet"
+        raise LabsError(f"Which column {what}? Name it with --column. The choices: {choices}.")
+    return matches[0]
+
+
+def _maximum(row: Row, column: int) -> float:
+    text = row[column]
+    if (
+        re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text)
+        and not text.endswith("000")
+        or re.fullmatch(r"[1-9][.,]000", text)
+    ):
+        raise LabsError(f"Line {row.line}: is the maximum {text!r} in thousands? Write it with two decimals.")
+    text = re.sub(r"(?<=\d)[ ,.\u00a0](?=\d{3}[.,]\d)", "", text)
+    if not NUMBER.fullmatch(text) or not (maximum := float(text.replace(",", "."))):
+        raise LabsError(f"Line {row.line}: the maximum is {row[column]!r}, and must be a number above 0.")
+    return maximum
+
+
+def _decimal(table: Table, rows: list[Row], columns: list[int]) -> str:
+    """The mark that the sheet's own numbers use. Where all are whole, a semicolon implies a comma."""
+    marks = (re.fullmatch(r"[\d.,]*\d([.,])\d+", row[column]) for row in rows for column in columns)
+    return next((mark[1] for mark in marks if mark), "," if table.separator == ";" else ".")

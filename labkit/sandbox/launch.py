@@ -1,0 +1,179 @@
+"""Two ways to get a fresh process for a submission: a confined fork, or a plain new Python."""
+
+import json
+import os
+import site
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Protocol
+
+import platformdirs
+import psutil
+
+from labkit.errors import LabsError
+
+SETTINGS = {
+    "LANG": "C.UTF-8",
+    "PYTHONHASHSEED": "0",
+    "MPLBACKEND": "agg",
+    "MPLCONFIGDIR": str(platformdirs.user_cache_path("regression-labs") / "matplotlib"),
+    "PYTHONWARNINGS": "ignore",
+    # One thread each: threads do not survive a fork, and idle ones would spend the student's CPU time.
+    **dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX"], "1"),
+    **dict.fromkeys(["TF_NUM_INTRAOP_THREADS", "TF_NUM_INTEROP_THREADS"], "1"),
+    "JOBLIB_MULTIPROCESSING": "0",  # so that scikit-learn's n_jobs=-1 works without processes
+    "PYTHONPATH": os.pathsep.join(
+        [str(Path(__file__).resolve().parents[2]), *{site.getusersitepackages()}.intersection(sys.path)]
+    ),
+}
+
+
+class CannotConfine(LabsError):
+    def __str__(self) -> str:
+        return (
+            f"Students' code cannot be confined here: {self.args[0]}.\n"
+            "Grade on Linux 5.13 or newer with Landlock and libseccomp (a virtual machine will do),\n"
+            "or send the work to such machines with --scheduler.\n"
+            "For work that you trust, --no-sandbox runs it unconfined."
+        )
+
+
+@dataclass
+class Running:
+    """A process that is ready for its first request."""
+
+    process: psutil.Process
+    incoming: IO[bytes]
+    outgoing: IO[bytes]
+    scratch: str
+
+    def kill(self) -> None:
+        with suppress(psutil.Error):
+            self.process.kill()
+
+
+class Launcher(Protocol):
+    def start(self) -> AbstractContextManager[Running]: ...
+
+    def close(self) -> None: ...
+
+
+@contextmanager
+def _greeted(incoming: IO[bytes], outgoing: IO[bytes], scratch: str) -> Iterator[Running]:
+    # No student code has run yet, so this line can be believed.
+    greeting = json.loads(incoming.readline() or "{}")
+    if "refused" in greeting:
+        raise CannotConfine(greeting["refused"])
+    if "pid" not in greeting:
+        raise LabsError("Python could not start a process for the submission.")
+    running = Running(psutil.Process(greeting["pid"]), incoming, outgoing, scratch)
+    try:
+        yield running
+    finally:
+        running.kill()
+        with suppress(OSError):  # a request that it never read is still in the buffer
+            outgoing.close()
+
+
+class Confined:
+    """Forks of one zygote. `protected` is a folder that students must not be able to read."""
+
+    def __init__(self, preload: list[str], protected: Path | None = None) -> None:
+        if sys.platform != "linux":
+            raise CannotConfine("this is not Linux")
+        self._protected, self._ready, self._lock = protected, False, threading.Lock()
+        self._home = tempfile.mkdtemp(prefix="labs-")
+        self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        loader = {name: os.environ[name] for name in ["LD_LIBRARY_PATH"] if name in os.environ}
+        with theirs:
+            self._zygote = subprocess.Popen(
+                [
+                    sys.executable,
+                    "-P",
+                    "-m",
+                    "labkit.sandbox.zygote",
+                    str(theirs.fileno()),
+                    json.dumps(preload),
+                    self._home,
+                ],
+                env=SETTINGS | loader | {"HOME": self._home, "PATH": os.defpath},
+                cwd=self._home,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+            )
+
+    def _wait_until_ready(self) -> None:
+        answer = json.loads(self._control.recv(65536) or '{"refused": "the sandbox did not start"}')
+        if "refused" in answer:
+            raise CannotConfine(answer["refused"])
+        for path in answer["readable"]:
+            if self._protected and self._protected.resolve().is_relative_to(path):
+                raise CannotConfine(f"the course lies inside {path}, which Python must read; move the course")
+        self._ready = True
+
+    @contextmanager
+    def start(self) -> Iterator[Running]:
+        with self._lock:
+            if not self._ready:
+                try:
+                    self._wait_until_ready()
+                except CannotConfine:
+                    self._control.shutdown(socket.SHUT_RDWR)  # or the other threads would wait for ever
+                    raise
+        scratch = tempfile.mkdtemp(dir=self._home)
+        ours, theirs = socket.socketpair()
+        try:
+            with theirs:
+                socket.send_fds(self._control, [os.fsencode(scratch)], [theirs.fileno()])
+            with (
+                ours,
+                ours.makefile("rb") as incoming,
+                _greeted(incoming, ours.makefile("wb"), scratch) as running,
+            ):
+                yield running
+        finally:
+            _remove(scratch)
+
+    def close(self) -> None:
+        self._control.close()
+        self._zygote.kill()
+        self._zygote.wait()
+        _remove(self._home)
+
+
+def _remove(folder: str) -> None:
+    try:
+        os.rmdir(folder)
+    except OSError:
+        # Not shutil.rmtree: a student's folders may be unreadable, or nested past Python's recursion limit.
+        for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+            subprocess.run([*command, folder], stderr=subprocess.DEVNULL)
+
+
+class Unconfined:
+    """A new Python for each submission, with the user's own rights. It needs no fork."""
+
+    def __init__(self, preload: list[str]) -> None:
+        self._preload = json.dumps(preload)
+
+    @contextmanager
+    def start(self) -> Iterator[Running]:
+        with tempfile.TemporaryDirectory(prefix="labs-", ignore_cleanup_errors=True) as scratch:
+            command = [sys.executable, "-P", "-m", "labkit.sandbox.child", scratch, self._preload]
+            pipe = subprocess.PIPE
+            with subprocess.Popen(
+                command, stdin=pipe, stdout=pipe, env={**os.environ, **SETTINGS}
+            ) as process:
+                assert process.stdin and process.stdout
+                with _greeted(process.stdout, process.stdin, scratch) as running:
+                    yield running
+
+    def close(self) -> None:
+        pass

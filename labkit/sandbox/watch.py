@@ -1,0 +1,64 @@
+"""The clock and the backstops, kept outside the student's process."""
+
+import threading
+from contextlib import suppress
+
+import psutil
+
+from labkit.sandbox import limits
+from labkit.sandbox.launch import Running
+
+TICK = 0.05
+
+
+class Watch:
+    """Kills a process whose current step passes a limit.
+
+    Time is the process's own CPU time, and the time for which it chose to sleep. Time spent
+    waiting for a core is neither, so a busy machine stops nothing that a quiet one would finish.
+    """
+
+    def __init__(self, running: Running, seconds: float, budget: float) -> None:
+        self.running, self.seconds, self.budget = running, seconds, budget
+        self.step = ""
+        self.stopped: tuple[str, str] | None = None  # the step and the reason
+        self.spent = 0.0
+        self._done = threading.Event()
+        self._thread = threading.Thread(target=self._watch, daemon=True)
+
+    def __enter__(self) -> "Watch":
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._done.set()
+
+    def _watch(self) -> None:
+        process, step, before, cpu, idle = self.running.process, None, 0.0, 0.0, 0.0
+        with suppress(psutil.Error):
+            while not self._done.wait(TICK):
+                with process.oneshot():
+                    now = sum(process.cpu_times()[:2])
+                    # Windows and macOS call every live process "running".
+                    asleep = not psutil.LINUX or process.status() not in ("running", "disk-sleep")
+                    threads, memory = process.num_threads(), process.memory_info().rss
+                waited = TICK * (asleep and now == before)
+                if step == self.step:
+                    cpu, idle = cpu + now - before, idle + waited
+                    self.spent += now - before + waited
+                else:
+                    step, cpu, idle = self.step, 0.0, 0.0
+                before = now
+                allowed = limits.IMPORT_SECONDS if step.startswith("import") else self.seconds
+                passed = {
+                    "cpu": cpu > allowed or self.spent > self.budget,
+                    "idle": idle > max(allowed, limits.IDLE_SECONDS),
+                    "processes": threads > limits.THREADS,
+                    "memory": memory > 2 * limits.MEMORY,  # for an unconfined process, which has no rlimit
+                    # The process checks its own share after each step, so it knows which step to blame.
+                    "disk": limits.overfull(self.running.scratch, slack=2),
+                }
+                for reason in filter(passed.get, passed):
+                    self.stopped = (step, reason)
+                    self.running.kill()
+                    return

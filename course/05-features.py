@@ -2,7 +2,7 @@
 # # Lab 05: Many features
 #
 # A penguin will not stand still on a scale. Suppose that you have only a ruler, and can measure its bill
-# and its flipper. **How well can you tell its weight, and which measurement tells you most?**
+# and its flipper. **How well can you tell its mass, and which measurement tells you most?**
 #
 # So far your models have had one input, or **feature**. Today there are three. The ideas stay the same:
 # predict, measure the cost, step downhill. But on these birds the descent that you trust will blow up,
@@ -151,8 +151,8 @@ def fixed_n(X, w, b):
 # ## 2. The same cost
 #
 # Once you have the predictions, the cost does not care how many features made them. Say that the
-# predictions are 17, 39 and 55, and the targets are 16, 41 and 54. The **errors**, prediction minus target,
-# are 1, −2 and 1. Their squares add up to 6, and with three rows the cost is $6 / (2 \times 3) = 1$.
+# predictions are 17, 39 and 55, and the targets are 16, 41 and 51. The **errors**, prediction minus target,
+# are 1, −2 and 4. Their squares add up to 21, and with three rows the cost is $21 / (2 \times 3) = 3.5$.
 #
 # $$J = \frac{1}{2m} \sum_i (f_i - y_i)^2$$
 #
@@ -179,7 +179,7 @@ def cases(rng):
 spec = Exercise(
     compute_cost_matrix,
     points=2,
-    examples=[dict(X=np.array([[1, 2], [3, 4], [5, 0]]), y=np.array([16, 41, 53]), w=np.array([10, 1]), b=5)],
+    examples=[dict(X=np.array([[1, 2], [3, 4], [5, 0]]), y=np.array([16, 41, 51]), w=np.array([10, 1]), b=5)],
     cases=cases,
     counts=(2, 4),
     hints=[
@@ -223,10 +223,10 @@ def column_minus_flat(X, y, w, b):
 # |---:|---:|---:|---:|---:|
 # | 1 | 2 | 1 | 1 | 2 |
 # | 3 | 4 | −2 | −6 | −8 |
-# | 5 | 0 | 1 | 5 | 0 |
-# | | **mean** | **0** | **0** | **−2** |
+# | 5 | 0 | 4 | 20 | 0 |
+# | | **mean** | **1** | **5** | **−2** |
 #
-# So the slopes for the two weights are 0 and −2. The slope for $b$ is the mean error, here 0. In symbols,
+# So the slopes for the two weights are 5 and −2. The slope for $b$ is the mean error, here 1. In symbols,
 # with $X_{ij}$ for row $i$ of column $j$:
 #
 # $$\frac{\partial J}{\partial w_j} = \frac{1}{m} \sum_i (f_i - y_i)\, X_{ij}
@@ -265,9 +265,12 @@ def cases(rng):
 spec = Exercise(
     compute_gradient_matrix,
     points=3,
-    examples=[dict(X=np.array([[1, 2], [3, 4], [5, 0]]), y=np.array([16, 41, 53]), w=np.array([10, 1]), b=5)],
+    examples=[
+        dict(X=np.array([[1, 2], [3, 4], [5, 0]]), y=np.array([16, 41, 51]), w=np.array([10, 1]), b=5),
+        dict(X=np.array([[1, 2, 0], [2, 1, 1]]), y=np.array([3, 4]), w=np.array([1, 1, 2]), b=1),
+    ],
     cases=cases,
-    counts=(2, 4),
+    counts=(1, 4),
     parts=("dj_dw", "dj_db"),
     hints=[
         "Start with the m errors, prediction minus target. Both parts are made from them.",
@@ -335,8 +338,8 @@ with np.errstate(all="ignore"):  # hold back NumPy's warnings: we expect trouble
     w, b, costs, path = gradient_descent(X, y, np.zeros(3), 0, 0.01, 200)
 
 for step in [0, 1, 2, 3, 100, 200]:
-    flipper_weight = path[step][0][2]
-    print(f"step {step:3}: flipper weight {flipper_weight:10.3g}, cost {costs[step]:.3g}")
+    weight = path[step][0][2]
+    print(f"step {step:3}: flipper weight {weight:10.3g}, cost {costs[step]:.3g}")
 
 # %% [markdown]
 # ### Why `nan`?
@@ -418,7 +421,8 @@ def standardize(X):
     ### BEGIN SOLUTION
     mu = X.mean(axis=0)
     sigma = X.std(axis=0)
-    sigma[sigma == 0] = 1
+    # Safer than sigma == 0: rounding can leave a column of 0.1s a tiny deviation.
+    sigma[X.min(axis=0) == X.max(axis=0)] = 1
     return (X - mu) / sigma, mu, sigma
     ### END SOLUTION
 
@@ -486,7 +490,7 @@ def variance(X):
 # %% [markdown]
 # ### Watch the valley become a bowl
 #
-# A page has room for only two weights, so this explorer uses bill depth and flipper length. Their means are
+# A flat picture has room for only two weights, so this explorer uses bill depth and flipper length. Their means are
 # already subtracted, which takes $b$ out of the picture. The rings join weights of equal cost, and the red
 # dots are descent with **your** gradient, starting from zero.
 #
@@ -521,19 +525,22 @@ fig, ax = plt.subplots()
 plots.history(ax, raw_costs, log=True, color=style.GREY, label="raw, α = 0.00004")
 plots.history(ax, costs, log=True, color=style.MODEL, label="standardized, α = 0.5")
 ax.legend()
-plots.show("On raw features the cost stalls. On standardized ones it drops to its floor.")
+plots.show("On raw features the cost stalls. On standardized ones it falls further.")
 
 print(f"cost {costs[-1]:,.0f}, b = {b:,.0f}")
 for name, weight in zip(names, w):
     print(f"{name:>14}: {weight:5.1f} g for each deviation")
 
 # %% [markdown]
-# Within 20 steps the cost is less than 1% above its floor. Both halves of standardizing helped. Dividing
+# Both curves go flat, but the grey one is stuck at about twice the lowest cost: a flat curve does not prove
+# that you have arrived. The red one is within 1% of the lowest cost after 20 steps.
+#
+# Both halves of standardizing helped. Dividing
 # evened out the spreads. Centring untangled $b$ from the weights: when every flipper is near 200 mm, raising
 # the flipper's weight does nearly the same as raising $b$, and descent is slow to tell them apart.
 #
 # The numbers are easier to read, too. An average penguin has every $z$ equal to 0, so $b$ is its mass:
-# 4,202 g. And the weights now share one unit, so they can be compared. The flipper counts far the most.
+# 4,202 g. And the weights now share one unit, so they can be compared. The flipper counts by far the most.
 #
 # ## 6. A new penguin walks up
 #

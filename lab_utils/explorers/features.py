@@ -17,6 +17,7 @@ from lab_utils.moments import columns, stand_in
 STEPS = 30
 ARRIVED = 1e-3  # the share of the starting distance that may be left
 MOST_STEPS = 10**9
+RINGS = (0.04, 0.1, 0.25, 0.5, 0.75, 1)  # the small ones still close when the bowl is a valley
 
 
 def steps_to_arrive(curvature: np.ndarray, gap: np.ndarray, alpha: float) -> int | None:
@@ -59,9 +60,9 @@ def explore_scaling(
     unscaled = spreads / spreads.max()
     turn = np.linspace(0, 2 * np.pi, 90)
     circle = np.column_stack([np.cos(turn), np.sin(turn)])
-    # Rings of fixed cost, the fourth through the starting point. A row of nan lifts the pen between them.
+    # Rings of fixed cost, the last through the starting point. A row of nan lifts the pen between them.
     ring = np.vstack([circle @ np.linalg.inv(np.linalg.cholesky(correlation)), [np.nan, np.nan]])
-    rings = np.vstack([ring * np.sqrt(best @ correlation @ best) * k / 4 for k in range(1, 5)])
+    rings = np.vstack([ring * np.sqrt(best @ correlation @ best) * size for size in RINGS])
 
     figure = new_figure(9, 4)
     above, progress = figure.subplots(1, 2, width_ratios=(3, 2))

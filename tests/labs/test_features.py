@@ -42,6 +42,7 @@ def test_raw_features_explode_or_crawl(lab):
 def test_scaled_descent_reaches_the_exact_answer(lab):
     w, b, costs, _ = descend(lab, lab["Z"], 0.5, 200)
     assert (round(costs[-1]), round(b), round(w[2]), round(lab["b_exact"])) == (76479, 4202, 706, -6425)
+    assert lab["raw_costs"][-1] / costs[-1] == pytest.approx(2, abs=0.1)
     assert costs[20] < 1.01 * costs[-1]
     assert [*lab["w_raw"], lab["b_raw"]] == pytest.approx([*lab["w_exact"], lab["b_exact"]], rel=1e-8)
     assert round(np.abs(lab["predictions"] - lab["y"]).mean()) == 310

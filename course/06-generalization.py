@@ -114,7 +114,7 @@ print(f"RMSE: {rmse(line, ppm):.2f} ppm")
 #
 # ### Exercise 1: polynomial features
 #
-# Write `polynomial_features(x, degree)`. From a flat array of $m$ values, it makes a table of shape
+# Write `polynomial_features(x, degree)`. From a flat array of $m$ values, it makes a NumPy table of shape
 # `(m, degree)` whose columns are $x, x^2, \dots, x^{\text{degree}}$, in that order. The degree is at least 1.
 # Add no column of ones: $b$ does that job.
 #
@@ -122,7 +122,7 @@ print(f"RMSE: {rmse(line, ppm):.2f} ppm")
 
 # %% tags=["answer"]
 def polynomial_features(x, degree):
-    """Return a table of shape (m, degree), with the columns x, x², ..., x to the degree."""
+    """Return a table of shape (m, degree), whose columns are x, x², x³ and so on."""
     ### BEGIN SOLUTION
     return np.column_stack([x**power for power in range(1, degree + 1)])
     ### END SOLUTION
@@ -191,7 +191,7 @@ for ax, degree in zip(axes, [2, 9]):
     print(f"degree {degree}: RMSE {rmse(curve[few], ppm[few]):.2f} on the ten,",
           f"{rmse(curve, ppm[:len(span)]):.2f} on every week in their span")
 axes[0].legend()
-plots.show("Degree 2 follows the trend. Degree 9 hits all ten points, but swings wildly.")
+plots.show("Degree 2 follows the trend. Degree 9 hits all ten, but swings wildly.")
 
 # %% [markdown]
 # Degree 9 is perfect on the ten, and more than four times as bad as degree 2 on the weeks around them. Each of
@@ -235,7 +235,7 @@ print(heights[~adult])  # ~ swaps True and False
 
 # %% tags=["answer"]
 def split_in_time(year, y, cutoff):
-    """Return (year_train, y_train, year_val, y_val): before the cutoff, then the rest."""
+    """Return (year_train, y_train, year_val, y_val), split at the cutoff."""
     ### BEGIN SOLUTION
     before = year < cutoff
     return year[before], y[before], year[~before], y[~before]
@@ -495,7 +495,8 @@ plots.show("What the trend leaves over is a wave that repeats every year.")
 # That is no noise. It is the plants of the northern hemisphere, taking up CO₂ through the summer and giving it
 # back through the winter. We need columns that repeat every year.
 #
-# Picture a clock hand of length 1 that goes round once a year. The **sine** is the height of its tip, and the
+# Picture a hand of length 1 on a dial. It points to the right at New Year, swings upwards, and goes round
+# once a year. The **sine** is the height of its tip, and the
 # **cosine** is how far the tip is to the right. NumPy measures a full turn as $2\pi$, so the hand's angle is
 # $2\pi \times \text{year}$:
 #
@@ -524,7 +525,7 @@ plots.show("What the trend leaves over is a wave that repeats every year.")
 
 # %% tags=["answer"]
 def seasonal_features(year, waves):
-    """Return a table of shape (m, 2 * waves): sin, cos for k = 1, sin, cos for k = 2..."""
+    """Return a table of shape (m, 2 * waves): sine, then cosine, for each k in turn."""
     ### BEGIN SOLUTION
     columns = []
     for k in range(1, waves + 1):
@@ -718,7 +719,7 @@ for degree in [1, 2, 3, 4, 5, 8]:
 # **leak**.
 #
 # Folds in order of time do catch degree 8, but look where: in the first and last folds, the only ones that call
-# for extrapolation. The middle folds still train on their own future. So for a forecast, trust a split in time
+# for **extrapolation**, or predicting beyond the data. The middle folds still train on their own future. So for a forecast, trust a split in time
 # first.
 #
 # These folds favour degree 3, and our split favoured degree 4. That is worth knowing: degrees 2 to 4 are all
@@ -741,7 +742,7 @@ plots.points(ax, year_test, ppm_test, "year", "CO₂ (ppm)",
              color=style.HELD_OUT, markersize=3, label="test")
 ax.plot(year_test, forecast, color=style.MODEL, linewidth=1.2, label="forecast")
 ax.legend()
-plots.show("The forecast follows ten years of readings, though mostly a little too high.")
+plots.show("The forecast follows ten years of readings, mostly a little too high.")
 print(f"test RMSE: {rmse(forecast, ppm_test):.2f} ppm")
 
 # %% [markdown]

@@ -85,7 +85,7 @@ def explore_degree(
     scores.yaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
     scores.minorticks_off()
     (marks,) = scores.plot([], [], "o", color=style.MODEL, markersize=10, fillstyle="none", mew=2)
-    figure.legend(loc="outside upper center", ncols=3, frameon=False)
+    figure.legend(loc="outside upper center", ncols=3, frameon=False, markerscale=8 / later.get_markersize())
 
     def update(degree: int, reveal: bool) -> str:
         heights, errors = fit(call(polynomial_features, t, degree, read=_table(len(t), degree)))

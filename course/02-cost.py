@@ -4,7 +4,7 @@
 # Two estate agents look at the same six house sales, and each draws a line to price the next
 # house. Both lines look reasonable. Whose is better?
 #
-# In Lab 01 you judged lines by eye. A computer has no eye, so it needs one number that says how
+# In Lab 01 you fitted lines by hand and eye. A computer has no eye, so it needs one number that says how
 # badly a line fits. That number is called the **cost**, and nearly everything in the rest of this
 # course is a way of making it small.
 #
@@ -202,13 +202,13 @@ print(f"lazy agent: {cost_with_loop(sizes, prices, 0, 470):8,.1f}")
 # **Guess first:** will the last two lines print the same number?
 
 # %%
-steps = np.array([3, -1, 2])
+steps = np.array([3, -1, -2])
 print("squares:         ", steps**2)
 print("square, then add:", np.sum(steps**2))
 print("add, then square:", np.sum(steps) ** 2)
 
 # %% [markdown]
-# They differ, and all that moved was a bracket. Adding first lets the −1 cancel part of the rest,
+# They differ, and all that moved was a bracket. Adding first lets the entries cancel,
 # which is just what we set out to prevent.
 #
 # ### Exercise 2: the cost, all points at once
@@ -309,7 +309,7 @@ plots.show("The cost against the slope: a U whose lowest point is near w = 210."
 # above that spot. The U becomes a **bowl**.
 #
 # A bowl is awkward to read numbers from, so we also look at it from straight above, as a hiking map
-# looks at a hill. That is a **contour map**. Each ring joins lines of equal cost, and the rings
+# looks at a hill. That is a **contour map**. Each ring joins spots of equal cost, and the rings
 # close in on the lowest point.
 #
 # The explorer shows one line in all three ways. Beside each house is a square whose side is that
@@ -324,10 +324,10 @@ explore_cost(compute_cost, sizes, prices, SIZE, PRICE)
 #
 # 1. Use the two sliders to bring the cost under 2,000. (Click a slider's handle, and the arrow keys
 #    move it one step at a time.)
-# 2. Click on the map at several places along one ring. The lines differ, but the cost hardly does.
+# 2. Click on the map at several places along one ring. The lines differ, but the cost stays about the same.
 # 3. Turn the bowl until you are looking along its valley. It is more like a hammock than a soup bowl.
 # 4. Spoil `compute_cost` on purpose by leaving out the 2. Run its cell and the explorer's again, and
-#    watch the dot float off the bowl. Then put it right.
+#    click far from the star: the dot floats above the bowl. Then put it right.
 #
 # **Why does the valley run diagonally?** Click along its floor and watch the line before you look.
 #
@@ -478,13 +478,13 @@ plots.show("Long, tilted rings of equal cost, centred near w = 210 and b = 0.")
 # %% tags=["bug"]
 def lowest_point(grid, w_values, b_values):
     """Return the (w, b) of the smallest entry of a table made by cost_grid."""
-    i, j = np.unravel_index(np.argmin(grid), grid.shape)
+    i, j = np.unravel_index(np.argmin(grid), np.shape(grid))
     return w_values[i], b_values[j]
 
 # %% tags=["answer"]
 def lowest_point(grid, w_values, b_values):
     """Return the (w, b) of the smallest entry of a table made by cost_grid."""
-    row, column = np.unravel_index(np.argmin(grid), grid.shape)
+    row, column = np.unravel_index(np.argmin(grid), np.shape(grid))
     return w_values[column], b_values[row]
 
 # %% tags=["spec"]
@@ -517,7 +517,7 @@ spec = Exercise(
 
 @spec.mistake("it finds the right spot, but returns (b, w).", "The slope comes first.")
 def b_first(grid, w_values, b_values):
-    i, j = np.unravel_index(np.argmin(grid), grid.shape)
+    i, j = np.unravel_index(np.argmin(grid), np.shape(grid))
     return b_values[i], w_values[j]
 
 @spec.mistake(
@@ -525,17 +525,17 @@ def b_first(grid, w_values, b_values):
     "Use the positions to look up values in w_values and b_values.",
 )
 def positions(grid, w_values, b_values):
-    i, j = np.unravel_index(np.argmin(grid), grid.shape)
+    i, j = np.unravel_index(np.argmin(grid), np.shape(grid))
     return j, i
 
 @spec.mistake("it finds the worst line.", "The best line has the smallest cost.")
 def highest(grid, w_values, b_values):
-    i, j = np.unravel_index(np.argmax(grid), grid.shape)
+    i, j = np.unravel_index(np.argmax(grid), np.shape(grid))
     return w_values[j], b_values[i]
 
 @spec.mistake("w is right now, but b is looked up by the column too.", "Both look-ups were wrong. Which number picks b?")
 def half_mended(grid, w_values, b_values):
-    i, j = np.unravel_index(np.argmin(grid), grid.shape)
+    i, j = np.unravel_index(np.argmin(grid), np.shape(grid))
     return w_values[j], b_values[j]
 
 # %%
@@ -549,8 +549,8 @@ print(f"w = {best_w:g}, b = {best_b:g}, cost = {house_cost(best_w, best_b):,.1f}
 # cost of 1,735.9. It is called the **least squares** line. Even its cost is not zero, because no
 # straight line passes through all six houses.
 #
-# That bug raised no error only because our grid was square. When you test code on a table, give it
-# different numbers of rows and columns, and mix-ups like this one have far fewer places to hide.
+# On a square grid, that bug can never raise an error, because every row number is also a valid column
+# number. When you test code on a table, give it different numbers of rows and columns.
 #
 # ## 6. Did we have to square?
 #
@@ -564,7 +564,7 @@ print(f"w = {best_w:g}, b = {best_b:g}, cost = {house_cost(best_w, best_b):,.1f}
 # $$A(w, b) = \frac{1}{m} \sum_{i} \left|w x_i + b - y_i\right|$$
 #
 # There is no 2 this time, as there is no square to tidy up after. $A$ is in the units of $y$, so it
-# is easy to say aloud: "on average, we miss by this much".
+# is easy to say aloud: it is the "average miss" that Lab 01's explorer showed you.
 #
 # ### Exercise 5: the absolute cost
 #
@@ -634,7 +634,7 @@ def uses_the_houses(x, y, w, b):
 explore_outlier(compute_cost, absolute_cost, sizes, prices, SIZE, PRICE)
 
 # %% [markdown]
-# Move the price slowly from the bottom of its range to the top, then try other sizes.
+# Move the outlier's y, its price, slowly from the bottom of its range to the top. Then try other sizes.
 #
 # <details><summary>What you should see</summary>
 #
@@ -659,7 +659,7 @@ explore_outlier(compute_cost, absolute_cost, sizes, prices, SIZE, PRICE)
 # One household has a far higher income than any other. We will search for the best line four times,
 # with your own functions: under each cost, with that household and without it. In the code,
 # `income < 4000` is an array of `True` and `False`, and `income[usual]` keeps the entries where it
-# is `True`.
+# is `True`. (This grid is not square, so an `IndexError` means that Exercise 4's bug is still there.)
 
 # %%
 engel = data.engel()
@@ -675,22 +675,22 @@ def search(cost_function, x, y):
     return lowest_point(cost_grid(cost, w_values, b_values), w_values, b_values)
 
 # %%
-ends = np.array([income.min(), income.max()])
 for cost_function in [compute_cost, absolute_cost]:
     w_all, b_all = search(cost_function, income, food)
     w, b = search(cost_function, income[usual], food[usual])
 
     fig, ax = plt.subplots(figsize=(6.5, 3.2))
     plots.points(ax, income, food, "income (francs a year)", "food (francs a year)")
-    ax.plot(ends, w_all * ends + b_all, color=style.MODEL, label=f"all: w = {w_all:.3f}")
-    ax.plot(ends, w * ends + b, "--", color=style.INK, label=f"all but one: w = {w:.3f}")
-    ax.set_title(f"Best lines by {cost_function.__name__}")
+    ax.axline((0, b_all), slope=w_all, color=style.MODEL, label=f"all: w = {w_all:.3f}")
+    ax.axline((0, b), slope=w, ls="--", c=style.INK, label=f"all but one: w = {w:.3f}")
+    ax.set(title=f"Best lines by {cost_function.__name__}", ylim=(0, 3000))
     ax.legend(loc="upper left")
     plots.show(f"The slope is {w_all:.3f} with the richest household, {w:.3f} without.")
 
 # %% [markdown]
-# One household in 235 moves the least squares slope from 0.485 to about 0.55. Under the absolute
-# cost, the slope stays close to 0.56 either way.
+# One household in 235 moves the least squares slope from 0.485 to 0.545 on our grid (0.547, to be
+# exact). Under the absolute cost it moves only a sixth as far, from 0.560 to 0.570. Neither answer is a
+# mistake. The cost is how you tell the computer what you care about.
 #
 # So why does this course, like most of the world, go on with squares? Sometimes one large miss
 # really is worse than several small ones. And the squared cost is a smooth bowl, whose steepness

@@ -11,7 +11,7 @@ from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import EngFormatter, LogFormatterSciNotation, MaxNLocator
 from numpy.typing import ArrayLike
 
 from lab_utils import style
@@ -76,7 +76,7 @@ def freeze(ax: Axes, across: float, up: float) -> None:
 
 
 def amount(value: float) -> str:
-    """A number for a reader: one decimal from 100 up, four figures below, and no exponent until it is vast."""
+    """A number for a reader: one decimal from 100 up, four figures below, an exponent only at extremes."""
     if np.isnan(value):
         return "not a number"
     return f"{value:,.1f}".removesuffix(".0") if 100 <= abs(value) < 1e12 else f"{value:.4g}"
@@ -90,17 +90,19 @@ def point_costs(
     x, y = columns(x, y)
     rows = sample(len(x))
     segments = gaps(x[rows], y[rows], np.polyval([w, b], x[rows]))
-    ax.add_collection(LineCollection(list(segments), colors=style.ERROR, linewidths=1, zorder=1))
+    width = 1 if len(rows) <= 30 else 0.4
+    ax.add_collection(LineCollection(list(segments), colors=style.ERROR, linewidths=width, zorder=1))
     if len(rows) <= 12:
-        ax.margins(0.1)
+        ax.margins(0.16, 0.1)
         for (across, actual), (_, predicted) in segments:
             away = 1 if actual >= predicted else -1
+            side = away if w >= 0 else -away  # the label reaches out to where the line is farther off
             ax.annotate(
-                f"{np.square(actual - predicted):,.6g}",
+                amount(round(np.square(actual - predicted), 12)),
                 (across, actual),
-                xytext=(0, 11 * away),
+                xytext=(4 * side, 11 * away),
                 textcoords="offset points",
-                ha="center",
+                ha="right" if side > 0 else "left",
                 va="center",
                 fontsize=9,
             )
@@ -115,11 +117,33 @@ def surface(truth: Bowl, window: Window | None = None, size: int = 100) -> tuple
     return W, B, truth.height(W, B)
 
 
-def levels(truth: Bowl, top: float) -> np.ndarray:
-    """Round heights for rings between the bowl's floor and `top`, closer together near the floor."""
-    rises = (top - truth.floor) * np.array([0.003, 0.02, 0.08, 0.22, 0.5])
+def levels(floor: float, top: float) -> np.ndarray:
+    """Round heights for rings between `floor` and `top`, closer together near the floor."""
+    rises = (top - floor) * np.array([0.003, 0.02, 0.08, 0.22, 0.5])
     # Rounded by the size of the rise, so that a high floor cannot swallow a ring.
-    return np.array([round(truth.floor + rise, 1 - int(np.floor(np.log10(rise)))) for rise in rises])
+    return np.array([round(floor + rise, 1 - int(np.floor(np.log10(rise)))) for rise in rises])
+
+
+def ring(truth: Bowl, level: float, angles: np.ndarray) -> np.ndarray:
+    """The (w, b) pairs at this height of the bowl. Angles of 0 and π give the two ends of the valley."""
+    radius = np.sqrt(2 * (level - truth.floor))
+    dw = radius * np.cos(angles) / truth.x_spread
+    return np.column_stack([truth.w + dw, truth.b + radius * np.sin(angles) - dw * truth.x_mean])
+
+
+def _label_spots(truth: Bowl, heights: np.ndarray, window: Window) -> list[tuple[float, float]]:
+    """A place on the flank of each ring that is clear of the frame, the star and the other labels."""
+    low, high = np.transpose(window)
+    flank = np.radians(np.linspace(50, 130, 81))
+    taken, spots = [([truth.w, truth.b] - low) / (high - low)], []
+    for level in heights:
+        places = (ring(truth, level, np.append(flank, -flank)) - low) / (high - low)
+        places = places[(abs(places - 0.5) < 0.39).all(axis=1)]
+        room = np.linalg.norm(places[:, None] - taken, axis=2).min(axis=1)
+        if room.max(initial=0) > 0.09:
+            taken.append(places[room.round(9).argmax()])  # rounded, so that mirror images tie everywhere
+            spots.append(tuple(low + taken[-1] * (high - low)))
+    return spots
 
 
 def contour(
@@ -128,8 +152,11 @@ def contour(
     """The cost seen from above, with a star on its lowest point and, if given, a path of (w, b) pairs."""
     truth = Bowl.of(x, y)
     W, B, J = surface(truth, window, 160)
-    rings = ax.contour(W, B, J, levels=levels(truth, J.max()), colors=style.BLUE, linewidths=0.9)
-    ax.clabel(rings, fmt=lambda level: f"{level:,.10g}", fontsize=8)
+    in_sight = W.min() <= truth.w <= W.max() and B.min() <= truth.b <= B.max()
+    heights = levels(truth.floor if in_sight else J.min(), J.max())
+    rings = ax.contour(W, B, J, levels=heights, colors=style.BLUE, linewidths=0.9)
+    spots = _label_spots(truth, heights, window or truth.window())
+    ax.clabel(rings, fmt=lambda level: f"{level:,.10g}", fontsize=8, manual=spots)
     ax.plot(truth.w, truth.b, "*", color=style.TRUTH, markersize=13, label="lowest cost")
     if path is not None:
         ax.plot(*np.reshape(path, (-1, 2)).T, ".-", color=style.MODEL, label="path")
@@ -140,14 +167,18 @@ def bowl(ax: Any, x: ArrayLike, y: ArrayLike, w: float | None = None, b: float |
     """The cost as a surface, on an `ax` made with projection="3d", with a marker on it at (w, b)."""
     truth = Bowl.of(x, y)
     ax.computed_zorder = False  # or the surface hides its own marker
-    ax.plot_surface(*surface(truth, size=25), color=style.SKY, edgecolor=style.BLUE, linewidth=0.2, alpha=0.4)
+    w_range, b_range = truth.window()
     if w is not None and b is not None:
-        ax.plot([w], [b], [truth.height(w, b)], "o", color=style.MODEL, markersize=8)
-    for axis in (ax.xaxis, ax.yaxis, ax.zaxis):
+        w_range, b_range = (min(*w_range, w), max(*w_range, w)), (min(*b_range, b), max(*b_range, b))
+        ax.plot([w], [b], [truth.height(w, b)], "o", color=style.MODEL, markersize=8, zorder=3)
+    W, B, J = surface(truth, (w_range, b_range), 25)
+    ax.plot_surface(W, B, J, color=style.SKY, edgecolor=style.BLUE, linewidth=0.2, alpha=0.4)
+    for axis, values in [(ax.xaxis, W), (ax.yaxis, B), (ax.zaxis, J)]:
         axis.set_major_locator(MaxNLocator(4))
-    ax.set(xlabel="slope w", ylabel="intercept b")
-    ax.set_zlabel("cost J", labelpad=12)
-    ax.tick_params(axis="z", pad=6)
+        if abs(values).max() >= 1e4:
+            axis.set_major_formatter(EngFormatter(sep=""))  # 300k, since 300000 runs into the axis's name
+    ax.set(xlabel="slope w", ylabel="intercept b", zlabel="cost J")
+    ax.tick_params(labelsize=8, pad=1)
     ax.set_box_aspect(None, zoom=0.85)
 
 
@@ -155,5 +186,7 @@ def history(ax: Axes, costs: ArrayLike, start: int = 0, log: bool = False, **loo
     """The cost after each step, from step `start` on."""
     costs = np.ravel(costs)
     ax.set(xlabel="step", ylabel="cost J (log scale)" if log else "cost J", yscale="log" if log else "linear")
+    if log:  # or a range of under a power of ten can be left with a single number
+        ax.yaxis.set_minor_formatter(LogFormatterSciNotation(minor_thresholds=(1, 0.7)))
     ax.xaxis.set_major_locator(MaxNLocator(5, integer=True))
     return ax.plot(np.arange(start, len(costs)), costs[start:], **look)[0]

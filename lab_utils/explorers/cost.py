@@ -16,7 +16,7 @@ from lab_utils.explorers.live import Explorer, new_figure
 from lab_utils.explorers.turntable import Turntable, joined
 from lab_utils.moments import Bowl, columns, sample, stand_in
 
-MOST_SQUARES = 30
+MOST_SQUARES, MOST_LISTED = 30, 12
 
 
 def explore_cost(
@@ -48,9 +48,14 @@ def explore_cost(
     plots.contour(chart, x, y)
     (spot,) = chart.plot([], [], "o", color=style.MODEL, markersize=8, clip_on=False, in_layout=False)
 
-    mesh, rings = _mesh(truth), _rings(truth)
-    top = float(np.nanmax(mesh[:, 2]))
+    grid = np.stack(plots.surface(truth, size=25), axis=-1)
+    mesh, rings = joined([*grid[::3], *grid.swapaxes(0, 1)[::3]]), _rings(truth)
+    tiles = np.stack([grid[:-2:2, :-2:2], grid[:-2:2, 2::2], grid[2::2, 2::2], grid[2::2, :-2:2]], axis=2)
+    top = float(grid[..., 2].max())
     table = Turntable(scene, [w_range, b_range, (0, top)], ["slope w", "intercept b", "cost J"])
+    # Translucent and of one colour, so the tiles need no sorting by depth.
+    skin = PolyCollection([], facecolors=to_rgba(style.SKY, 0.16), linewidths=0, antialiaseds=False)
+    scene.add_collection(skin)
     (wires,) = scene.plot([], [], color=style.SKY, linewidth=0.6)
     (hoops,) = scene.plot([], [], color=style.BLUE, linewidth=0.9)
     (star,) = scene.plot([], [], "*", color=style.TRUTH, markersize=13, label="lowest cost")
@@ -71,6 +76,7 @@ def explore_cost(
 
         table.turn(turn)
         height = np.clip(yours, -0.1 * top, 1.1 * top)  # a wild cost stays in sight
+        skin.set_verts(table.project(tiles.reshape(-1, 3)).T.reshape(-1, 4, 2))  # type: ignore[arg-type]
         wires.set_data(table.project(mesh))
         hoops.set_data(table.project(rings))
         star.set_data(table.project([[truth.w, truth.b, truth.floor]]))
@@ -82,19 +88,23 @@ def explore_cost(
             verdict = f"so your dot is on the bowl. The lowest possible is {plots.amount(truth.floor)}"
         else:
             verdict = f"but the true cost is {plots.amount(true)}, so your dot is off the bowl"
-        return f"w = {w:g}, b = {b:g}. Your cost is {plots.amount(yours)}, {verdict}."
+        text = f"w = {w:g}, b = {b:g}. Your cost is {plots.amount(yours)}, {verdict}."
+        if len(x) <= MOST_LISTED:
+            each = np.square(predictions - y)[np.argsort(x)].round(12)
+            text += f"\nThe squared errors, from left to right: {'; '.join(map(plots.amount, each))}."
+        return text
 
-    # The start is well up the wall, where a wrong cost is plainly off the surface.
+    # A flat line under the data: in sight, yet far enough up the wall for a wrong cost to show.
     controls = {
-        "w": Slider("slope w", *w_range, truth.w + 0.2 * (w_range[1] - truth.w)),
-        "b": Slider("intercept b", *b_range, truth.b + 0.2 * (b_range[1] - truth.b)),
+        "w": Slider("slope w", *w_range, 0),
+        "b": Slider("intercept b", *b_range, max(y.min(), b_range[0])),
         "turn": Slider("turn the bowl (°)", 0, 360, 330, step=5),
     }
     return Explorer(
         figure,
         controls,
         update,
-        [squares, gaps, line, spot, *table.artists, wires, hoops, star, stem, seat, dot],
+        [squares, gaps, line, spot, *table.artists, skin, wires, hoops, star, stem, seat, dot],
         "A line among the data, the same line as a spot on a contour map, and its cost on a 3-D bowl.",
         {chart: lambda w, b: {"w": _nearest(controls["w"], w), "b": _nearest(controls["b"], b)}},
     )
@@ -112,24 +122,15 @@ def _squares(ax: Axes, x: np.ndarray, y: np.ndarray, predictions: np.ndarray) ->
     return np.array([[x, y], [x, predictions], [far, predictions], [far, y]]).transpose(2, 0, 1)
 
 
-def _mesh(truth: Bowl) -> np.ndarray:
-    """Wires over the bowl, along w and along b."""
-    grid = np.stack(plots.surface(truth, size=25), axis=-1)
-    return joined([*grid[::3], *grid.swapaxes(0, 1)[::3]])
-
-
 def _rings(truth: Bowl) -> np.ndarray:
     """The contour map's rings, each at its height on the bowl."""
     angles = np.linspace(0, 2 * np.pi, 241)
-    reach = np.ptp(truth.window(), axis=1) / 2
+    low, high = np.transpose(truth.window())
     rings = []
-    for level in plots.levels(truth, plots.surface(truth, size=2)[2].max()):
-        radius = np.sqrt(2 * (level - truth.floor))
-        dw = radius * np.cos(angles) / truth.x_spread
-        db = radius * np.sin(angles) - dw * truth.x_mean
-        ring = np.column_stack([truth.w + dw, truth.b + db, np.full_like(dw, level)])
-        ring[(abs(dw) > reach[0]) | (abs(db) > reach[1])] = np.nan
-        rings.append(ring)
+    for level in plots.levels(truth.floor, plots.surface(truth, size=2)[2].max()):
+        ring = plots.ring(truth, level, angles)
+        ring[((ring < low) | (ring > high)).any(axis=1)] = np.nan
+        rings.append(np.column_stack([ring, np.full(len(ring), level)]))
     return joined(rings)
 
 
@@ -152,10 +153,10 @@ def explore_outlier(
     width, height = np.ptp(x), np.ptp(y) or 1.0
     controls = {
         "across": Slider("outlier's x", x.min() - 0.2 * width, x.max() + 0.6 * width, x.min() + 0.8 * width),
-        "up": Slider("outlier's y", y.min() - 0.5 * height, y.max() + 2.5 * height, y.max() + 0.5 * height),
+        "up": Slider("outlier's y", y.min() - 0.5 * height, y.max() + 2.5 * height, y.max() + 1.5 * height),
     }
 
-    figure = new_figure(7.5, 3.8)
+    figure = new_figure()
     ax = figure.subplots()
     ax.set_title("Click, or use the sliders, to move the outlier")
     plots.points(ax, x, y, xlabel, ylabel, label="data")

@@ -78,7 +78,7 @@ class Turntable:
             along, outward = np.eye(3)[axis], np.eye(3)[1 - axis]
             outward = outward if outward @ self.view[:, 1] < 0 else -outward  # the nearer of two edges
             away = outward @ self.view / np.linalg.norm(outward @ self.view)
-            labels.append((self.names[axis], 0.5, outward @ self.view + away * [0.42, 0.3] - [0, 0.17]))
+            labels.append((self.names[axis], 0.5, outward @ self.view + away * [0.5, 0.12] - [0, 0.34]))
             # An edge that is seen nearly end on has no room for numbers.
             for tick in self.ticks[axis] if abs(along @ self.view[:, 0]) > 0.45 else []:
                 spot = outward + along * self._boxed([tick] * 3)[axis]

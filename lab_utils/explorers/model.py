@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 
 from lab_utils import plots, style
@@ -17,28 +16,48 @@ from lab_utils.moments import Bowl, columns, sample
 def explore_line(
     predict: Callable[..., Any], x: ArrayLike, y: ArrayLike, xlabel: str = "x", ylabel: str = "y"
 ) -> Explorer:
-    """Move a line by w and b, and watch its residuals."""
+    """Move a line by w and b, and watch its residuals. Your own `predict` draws the line."""
     x, y = columns(x, y)
     w_range, b_range = Bowl.of(x, y).window()
+    controls = {"w": Slider("slope w", *w_range, 0), "b": Slider("intercept b", *b_range, y.mean())}
     rows = sample(len(x))
+    among = f" in a sample of {len(rows)}" if len(rows) < len(x) else ""
+    rows = rows[np.argsort(x[rows])]
     x, y = x[rows], y[rows]
+    reach = np.ptp(y) or 1.0
+    sticks: dict[str, Any] = {"color": style.ERROR, "linewidth": 1.2 if len(x) <= 30 else 0.3}
 
     figure = new_figure()
-    ax = figure.subplots()
-    plots.points(ax, x, y, xlabel, ylabel)
-    ax.margins(0.05, 0.3)
-    ax.autoscale_view()
-    ax.set_autoscale_on(False)
-    gaps = LineCollection([], colors=style.ERROR, linewidths=1)
-    ax.add_collection(gaps)
-    (line,) = ax.plot([], [], color=style.MODEL, linewidth=2)
-    order = np.argsort(x)
+    fit, level = figure.subplots(1, 2, sharex=True, width_ratios=[3, 2])
+    dots = plots.points(fit, x, y, xlabel, ylabel, label="data")
+    plots.freeze(fit, 0.05, 0.3)
+    fit.set_title("The line")
+    (gaps,) = fit.plot([], [], label="residual", **sticks)
+    (line,) = fit.plot([], [], color=style.MODEL, linewidth=2, label="your predictions")
+    (true_line,) = fit.plot([], [], "--", color=style.TRUTH)
+    figure.legend(loc="outside lower center", ncols=3, frameon=False)
+
+    tips = plots.points(level, x, y, xlabel, f"residual of {ylabel}")
+    level.set(title="Its residuals", ylim=(-0.8 * reach, 0.8 * reach))
+    level.axhline(0, color=style.MODEL, linewidth=2)
+    (stems,) = level.plot([], [], **sticks)
 
     def update(w: float, b: float) -> str:
         predictions = call(predict, x, w, b, read=shaped(len(x)))
-        line.set_data(x[order], predictions[order])
-        gaps.set_segments(list(plots.gaps(x, y, predictions)))
-        return f"w = {w:g}, b = {b:g}. The typical miss is {np.abs(predictions - y).mean():,.4g}."
+        expected, misses = np.polyval([w, b], x), y - predictions
+        noise = 1e-9 * reach
+        right = np.allclose(predictions, expected, rtol=1e-6, atol=noise)
+        line.set_data(x, predictions)
+        true_line.set_data(x, expected)
+        true_line.set_visible(not right)
+        gaps.set_data(*plots.gap_line(x, y, predictions))
+        stems.set_data(*plots.gap_line(x, misses, np.zeros(len(x))))
+        tips.set_ydata(misses)
+        return (
+            f"w = {w:g}, b = {b:g}. The average miss{among} is {plots.amount(np.abs(misses).mean())}. "
+            f"Points above the line: {np.sum(misses > noise)}. Below it: {np.sum(misses < -noise)}."
+            + ("" if right else "\nYour predictions should lie on the dashed green line: run check(predict).")
+        )
 
-    controls = {"w": Slider("slope w", *w_range, 0), "b": Slider("intercept b", *b_range, y.mean())}
-    return Explorer(figure, controls, update, [gaps, line], "The data, your line and the gaps between them.")
+    description = "The data with your line, and beside them the line's residuals."
+    return Explorer(figure, controls, update, [gaps, stems, dots, tips, true_line, line], description)

@@ -1,0 +1,761 @@
+# %% [markdown]
+# # Lab 01: A line that predicts
+#
+# A friend is selling a house of 1,200 square feet and asks you what it is worth. You know the size
+# and the price of six other houses, and none of them is that size. What do you tell your friend?
+#
+# You will answer with a straight line. Fitting a line to data is called **linear regression**, and
+# it is one of the simplest kinds of machine learning. Its ideas return in most of the others, so it is worth
+# knowing well.
+#
+# By the end of this lab you will be able to:
+#
+# - calculate with a whole column of numbers at once, using NumPy;
+# - make predictions with a line, and say in plain words what its two numbers mean;
+# - measure how far a line misses, and catch a NumPy bug that gives no error message.
+#
+# You need a little Python (variables, lists and functions) and school algebra. Allow about an hour.
+#
+# ## 1. How this page works
+#
+# This page is a **notebook**: a column of **cells**, some of text and some of code. To run a code
+# cell, click in it and press **Shift + Enter**. Whatever it prints appears underneath.
+#
+# Run the cell below now. It loads our tools and prints nothing. When it has finished, a number
+# appears in the brackets to its left.
+
+# %% tags=["ready"]
+import matplotlib.pyplot as plt  # draws pictures
+import numpy as np  # calculates with many numbers at once
+
+from lab_utils import NotAttempted, check, data, hint, plots
+from lab_utils.explorers.model import explore_line
+
+houses = data.houses()
+sizes, prices = houses["size"], houses["price"]
+SIZE, PRICE = "size (1000 sq ft)", "price ($1000s)"
+
+# %% [markdown]
+# Cells share their variables, so the next one can use `houses`. When a cell ends with a value, the
+# notebook shows it, with no need for `print`.
+
+# %%
+houses
+
+# %% [markdown]
+# Sizes are in thousands of square feet, and prices in thousands of dollars. So the first house has
+# 1,000 square feet and sold for 250,000 dollars, and your friend's house has size 1.2.
+#
+# Two habits will save you trouble:
+#
+# - **Run the cells in order, from the top.** Python knows only what you have run. A `NameError`
+#   usually means that you skipped a cell.
+# - **After you change a cell, run it again.** Until you do, Python goes on using the old version.
+#
+# Feel free to experiment. If things get muddled, choose *Kernel → Restart Kernel and Run up to
+# Selected Cell* from the menu. The **kernel** is the Python behind the page; restarting clears its
+# memory and keeps everything that you typed.
+#
+# ## 2. Arrays: many numbers at once
+#
+# `sizes` and `prices` are NumPy **arrays**. An array looks like a list, and you pick out its entries
+# in the same way, counting from 0. Its **shape** says how many entries it has: `(6,)` means six
+# numbers, one after another. We call such an array **flat**.
+
+# %%
+print("all sizes:", sizes)
+print("the first:", sizes[0])
+print("the last: ", sizes[-1])
+print("how many: ", len(sizes))
+print("shape:    ", sizes.shape)
+
+# %% [markdown]
+# The difference from a list shows when you do arithmetic.
+#
+# **Before you run the next cell, guess** what each line will print. (We will often ask you to guess.
+# A wrong guess is useful: it shows you exactly what there is to learn.)
+
+# %%
+print("a list times 2:  ", [1, 2, 3] * 2)
+print("an array times 2:", np.array([1, 2, 3]) * 2)
+
+# %% [markdown]
+# The list repeats itself. The array does the arithmetic on **every entry**, with no loop.
+#
+# The same goes for `+`, `-` and `/`. And when two arrays have the same shape, NumPy pairs their
+# entries up: first with first, second with second, and so on.
+
+# %%
+bedrooms = np.array([2, 3, 5])
+bathrooms = np.array([1, 2, 2])
+
+print("one more bedroom each:", bedrooms + 1)
+print("rooms of both kinds:  ", bedrooms + bathrooms)
+print("all bedrooms, added:  ", np.sum(bedrooms))
+
+# %% [markdown]
+# ### Exercise 1: your first check
+#
+# Houses are often compared by their price per square foot. A house of size 2 and price 480 costs
+# 480 / 2 = 240 dollars a square foot. (Both numbers are in thousands, so the thousands cancel.)
+#
+# Write `price_per_square_foot(x, y)`. `x` is a flat array of sizes, none of them zero, and `y` holds
+# the matching prices. Return an array with one number for each house.
+#
+# Every exercise in the course goes the same way:
+#
+# 1. In the cell below, put your code in place of the line `raise NotAttempted()`. End with a `return`.
+# 2. Run that cell, so that Python learns your function.
+# 3. Run the `check` cell after it. It tries your function on a few small cases and answers
+#    ✓ (passed), ✗ (not right yet, with the likely reason) or ○ (not attempted).
+#
+# You can check as often as you like. In fact, **get this one wrong on purpose first**: divide the
+# wrong way round, and read what the check tells you.
+
+# %% tags=["answer"]
+def price_per_square_foot(x, y):
+    """Return an array of each house's price (in y) divided by its size (in x)."""
+    ### BEGIN SOLUTION
+    return y / x
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    m = rng.choice([4, 5, 7])
+    return dict(x=rng.uniform(0.8, 4, m).round(2), y=rng.uniform(150, 900, m).round())
+
+spec = Exercise(
+    price_per_square_foot,
+    points=2,
+    examples=[dict(x=np.array([1, 2, 4]), y=np.array([250, 480, 850]))],
+    cases=cases,
+    hints=[
+        "You need no loop. Arithmetic on two arrays pairs their entries up, house by house.",
+        '"Per" means "divided by". Which argument holds the prices, and which the sizes?',
+        "One line is enough: the word `return`, then a division of one argument by the other. "
+        "Indent it as far as the line that it replaces.",
+    ],
+)
+
+@spec.mistake("the division is upside down.", "That gives square feet per dollar. The price goes on top.")
+def upside_down(x, y):
+    return x / y
+
+@spec.mistake("it gives one number for all the houses together.", "Each house needs its own, so add nothing up.")
+def one_number(x, y):
+    return np.sum(y) / np.sum(x)
+
+@spec.mistake("1,000 times too large.", "Sizes are in thousands too, so the thousands cancel.")
+def thousands(x, y):
+    return 1000 * y / x
+
+@spec.mistake("the decimals are cut off.", "`//` rounds down to a whole number. `/` keeps the decimals.")
+def whole_numbers(x, y):
+    return y // x
+
+@spec.mistake(
+    "it answers for the six houses, whatever it is given.",
+    "The check brings houses of its own. Inside the function, they are called x and y.",
+)
+def uses_the_houses(x, y):
+    return prices / sizes
+
+# %% [markdown]
+# When you are stuck, ask for a hint. Each exercise has three, and each run of `hint` shows one more.
+# Try it now. For later exercises, add a cell with the **+** button in the toolbar, and put that
+# exercise's name between the quotes.
+
+# %%
+hint("price_per_square_foot")
+
+# %% [markdown]
+# Now use your function on the six houses. `np.round` rounds every entry.
+
+# %%
+print(np.round(price_per_square_foot(sizes, prices)))
+
+# %% [markdown]
+# Anything from 172 to 250 dollars a square foot. So size does not settle the price exactly, but it
+# tells us a good deal. Let's look.
+#
+# ## 3. A line is a model
+#
+# In the picture, each dot is one house. You need not learn the plotting code: `plt.subplots()` makes
+# an empty picture, `ax` is the area to draw in, and `plots.show` displays it, with a description for
+# readers who cannot see it.
+
+# %%
+fig, ax = plt.subplots()
+plots.points(ax, sizes, prices, SIZE, PRICE)
+plots.show("Six houses. Price rises with size, roughly along a straight line.")
+
+# %% [markdown]
+# **Guess now:** where would a house of size 1.2 sit? Keep your number for later.
+#
+# To guess, you probably imagined a line through the dots. A rule like that, which turns something you
+# know into a guess at something you don't, is called a **model**. Here is one: *start at 20, and add
+# 200 for each unit of size.*
+#
+# | size | working | predicted price |
+# |---|---|---|
+# | 1 | 200 × 1 + 20 | 220 |
+# | 2 | 200 × 2 + 20 | 420 |
+# | 3 | 200 × 3 + 20 | 620 |
+#
+# Every straight-line model has this form, with some number $w$ in place of 200, and $b$ in place of 20:
+#
+# $$f = w x + b$$
+#
+# | Symbol | Name | Meaning |
+# |---|---|---|
+# | $x$ | **feature** | what we know: the size |
+# | $y$ | **target** | what we want to know: the true price |
+# | $f$ | **prediction** | the model's guess at $y$ |
+# | $w$ | **slope**, or weight | how much the prediction rises when $x$ rises by 1 |
+# | $b$ | **intercept**, or bias | the prediction when $x$ is 0 |
+#
+# $w$ and $b$ are the model's **parameters**: the numbers that we are free to choose. When people say
+# that a machine *learns*, they mean that it chooses its parameters by looking at data.
+#
+# ### Exercise 2: predict
+#
+# Write `predict(x, w, b)`. `x` is a flat array of any length, and `w` and `b` are numbers. Return a
+# new array with one prediction for each entry of `x`, and leave `x` itself unchanged. In Python,
+# multiplying always needs a `*`.
+
+# %% tags=["answer"]
+def predict(x, w, b):
+    """Return an array of the line's predictions, one for each entry of the array x.
+
+    w is the slope and b is the intercept.
+    """
+    ### BEGIN SOLUTION
+    return w * x + b
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    x = rng.uniform(-2, 9, rng.choice([4, 5, 7])).round(2)
+    return dict(
+        x=x.astype(int) if rng.random() < 0.3 else x,
+        w=round(rng.uniform(1.2, 4) * rng.choice([-1, 1]), 2),
+        b=round(rng.uniform(0.5, 5) * rng.choice([-1, 1]), 2),
+    )
+
+spec = Exercise(
+    predict,
+    points=4,
+    examples=[dict(x=np.array([1, 2, 3]), w=200, b=20), dict(x=np.array([0, 1, 4]), w=0.5, b=-1)],
+    cases=cases,
+    hints=[
+        'Look at the "working" column of the table. Which number there is w, which is x, and which is b?',
+        "An array times a number multiplies every entry, and an array plus a number adds to every entry.",
+        "Write the formula just as you would for one house: scale x by the slope, then add the intercept. "
+        "NumPy repeats it for every entry. Remember to return the result.",
+    ],
+)
+
+@spec.mistake("the intercept is missing.", "Every prediction is off by the same amount. Where does b come in?")
+def no_intercept(x, w, b):
+    return w * x
+
+@spec.mistake("w and b have changed places.", "The slope multiplies x. The intercept is added afterwards.")
+def swapped(x, w, b):
+    return b * x + w
+
+@spec.mistake("b is added before the multiplying.", "That multiplies b by the slope too. Look at your brackets.")
+def brackets(x, w, b):
+    return w * (x + b)
+
+@spec.mistake(
+    "it returns only the first prediction.",
+    "`return` ends the function at once, even inside a loop. With arrays you need no loop at all.",
+)
+def returns_inside_loop(x, w, b):
+    for value in x:
+        return w * value + b
+
+@spec.mistake(
+    "the predictions lose their decimals when x holds whole numbers.",
+    "A copy of an integer array can hold only integers. Let the arithmetic make a new array for you.",
+)
+def integer_array(x, w, b):
+    f = np.zeros_like(x)
+    f[:] = w * x + b
+    return f
+
+@spec.mistake("it predicts for the six houses, whatever it is given.", "Inside the function, the sizes are called x.")
+def uses_the_houses(x, w, b):
+    return w * sizes + b
+
+# %% [markdown]
+# Now you can answer your friend. While we are at it, let's price a middling house and a mansion.
+
+# %%
+new_sizes = np.array([1.2, 2.2, 10.0])
+print(np.round(predict(new_sizes, 200, 20)))
+
+# %% [markdown]
+# For your friend's house the model says 260, that is, 260,000 dollars. How close was your guess?
+#
+# It prices the mansion at just over two million, and sounds every bit as sure. But the largest house
+# we have seen has size 3.2, so we have no evidence that the line holds at 10. Predicting outside the
+# range of your data is called **extrapolation**, and a model will never warn you that it is doing it.
+#
+# ## 4. Where do w and b come from?
+#
+# We simply handed you 200 and 20. Could you get a line from the data instead? Two points are enough
+# to fix one. Take the points $(2, 7)$ and $(5, 13)$:
+#
+# - From the first to the second, $x$ goes up by 3 and $y$ goes up by 6. That is 2 for each unit of
+#   $x$, so $w = 2$.
+# - At the first point, $w x$ is 2 × 2 = 4, but the line must reach 7. The intercept makes up the
+#   difference, so $b = 3$.
+#
+# Test it on the second point: 2 × 5 + 3 = 13.
+#
+# ### Exercise 3: a line through two points
+#
+# Write `line_through(x1, y1, x2, y2)`, for the points `(x1, y1)` and `(x2, y2)`. All four are plain
+# numbers. `x1` and `x2` always differ, and either may be the larger. Return the slope and the
+# intercept, in that order: `return w, b` hands back both.
+
+# %% tags=["answer"]
+def line_through(x1, y1, x2, y2):
+    """Return (w, b) for the line that passes through (x1, y1) and (x2, y2)."""
+    ### BEGIN SOLUTION
+    w = (y2 - y1) / (x2 - x1)
+    b = y1 - w * x1
+    return w, b
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    x1, x2 = rng.permutation([rng.uniform(0.5, 2), rng.uniform(3, 6)]).round(2)
+    y1, y2 = rng.permutation([rng.uniform(-5, -1), rng.uniform(2, 9)]).round(2)
+    return dict(x1=x1, y1=y1, x2=x2, y2=y2)
+
+spec = Exercise(
+    line_through,
+    points=3,
+    examples=[dict(x1=2, y1=7, x2=5, y2=13), dict(x1=3, y1=1, x2=1, y2=4)],
+    cases=cases,
+    parts=("w", "b"),
+    hints=[
+        "Follow the two steps of the example, with names in place of its numbers. The slope comes first.",
+        "The slope is the change in y divided by the change in x. Put brackets round each change.",
+        "Once you have w, the line must give y1 at x1. Write that as an equation on paper, and solve it for b.",
+    ],
+)
+
+@spec.mistake("the slope is upside down.", "The change in y goes on top, and the change in x underneath.")
+def upside_down(x1, y1, x2, y2):
+    w = (x2 - x1) / (y2 - y1)
+    return w, y1 - w * x1
+
+@spec.mistake("the slope has the wrong sign.", "Subtract in the same order on top and underneath.")
+def mixed_order(x1, y1, x2, y2):
+    w = (y2 - y1) / (x1 - x2)
+    return w, y1 - w * x1
+
+@spec.mistake("the division happens before the subtractions.", "Python divides first, unless brackets say otherwise.")
+def no_brackets(x1, y1, x2, y2):
+    w = y2 - y1 / x2 - x1
+    return w, y1 - w * x1
+
+@spec.mistake("w is right, but b is the line's height at x1.", "The intercept is its height at x = 0.")
+def b_is_y1(x1, y1, x2, y2):
+    return (y2 - y1) / (x2 - x1), y1
+
+@spec.mistake("w is right, but b has a sign wrong.", "In the example, b is what is left of 7 once 4 is taken away.")
+def b_adds(x1, y1, x2, y2):
+    w = (y2 - y1) / (x2 - x1)
+    return w, y1 + w * x1
+
+@spec.mistake("it returns (b, w).", "Both numbers are right. The slope comes first.")
+def b_first(x1, y1, x2, y2):
+    w = (y2 - y1) / (x2 - x1)
+    return y1 - w * x1, w
+
+# %% [markdown]
+# **Guess first.** Does it matter much which two houses we pick?
+
+# %%
+w1, b1 = line_through(sizes[0], prices[0], sizes[5], prices[5])
+w2, b2 = line_through(sizes[2], prices[2], sizes[3], prices[3])
+
+fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3.5), sharey=True)
+plots.fit(left, sizes, prices, w1, b1, SIZE, PRICE)
+plots.fit(right, sizes, prices, w2, b2, SIZE, PRICE)
+left.set_title(f"Through the two ends: w = {w1:.0f}, b = {b1:.0f}")
+right.set_title(f"Through the middle two: w = {w2:.0f}, b = {b2:.0f}")
+plots.show("The line through the end houses rises. That through the middle two falls.")
+
+# %% [markdown]
+# It matters a great deal. The second line claims that bigger houses are cheaper! It is perfect for
+# two houses and takes no notice of the other four.
+#
+# No straight line can pass through all six. What we want is one that passes *near* them all, and for
+# that we need to measure "near".
+#
+# ## 5. How far off?
+#
+# A **residual** is what is left over after a prediction: the true value minus the predicted one.
+# With $w = 200$ and $b = 20$:
+#
+# | size | true price $y$ | prediction $f$ | residual | the dot is |
+# |---|---|---|---|---|
+# | 1.0 | 250 | 220 | 30 | above the line |
+# | 1.7 | 300 | 360 | −60 | below the line |
+# | 2.0 | 480 | 420 | 60 | above the line |
+#
+# Keep the sign: it tells you which way the model missed.
+#
+# ### Exercise 4: residuals
+#
+# Write `residuals(y, predictions)`. Both are flat arrays of the same length. Return a new array with
+# one residual for each entry, positive where the true value is above the prediction.
+
+# %% tags=["answer"]
+def residuals(y, predictions):
+    """Return an array of how far each true value lies above its prediction."""
+    ### BEGIN SOLUTION
+    return y - predictions
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    m = rng.choice([4, 5, 7])
+    return dict(y=rng.uniform(-3, 9, m).round(2), predictions=rng.uniform(-3, 9, m).round(2))
+
+spec = Exercise(
+    residuals,
+    points=2,
+    examples=[dict(y=np.array([250, 300, 480]), predictions=np.array([220, 360, 420]))],
+    cases=cases,
+    hints=[
+        "In the table's first row, how do you get 30 from 250 and 220?",
+        "Two arrays of the same shape are paired up entry by entry, so one operation does every row.",
+        "It is one subtraction. Choose its order so that a true 300 and a predicted 360 give -60.",
+    ],
+)
+
+@spec.mistake("every sign is the wrong way round.", "A dot above the line has a positive residual.")
+def flipped(y, predictions):
+    return predictions - y
+
+@spec.mistake("the signs are lost.", "A dot below the line has a negative residual.")
+def no_signs(y, predictions):
+    return np.abs(y - predictions)
+
+@spec.mistake("it adds the residuals up.", "Return them all, one for each entry.")
+def summed(y, predictions):
+    return np.sum(y - predictions)
+
+@spec.mistake(
+    "it overwrites the true values.",
+    "`-=` changes the very array that you were handed, so the data would be lost. Plain `-` makes a new one.",
+)
+def in_place(y, predictions):
+    y -= predictions
+    return y
+
+# %%
+print(np.round(residuals(prices, predict(sizes, 200, 20))))
+
+# %% [markdown]
+# Leave out the signs, and these six misses average about 53. We will call that the **average miss**.
+#
+# Can you do better? Below is your first **explorer**, a picture that follows its sliders. The line is
+# drawn by your own `predict`. Each grey stick is a residual, and the panel on the right stands the
+# same sticks on level ground, where they are easier to compare.
+#
+# Drag a slider, or click its handle and use the arrow keys.
+
+# %%
+explore_line(predict, sizes, prices, SIZE, PRICE)
+
+# %% [markdown]
+# Things to try:
+#
+# 1. Move only $b$, then only $w$. Which one slides the line, and which one swings it?
+# 2. Make the line too flat. What pattern do the residuals make? And when it is too steep?
+# 3. Get the average miss below 52.
+#
+# <details><summary>What you should see</summary>
+#
+# $b$ slides the line up and down, and changes every residual by the same amount. $w$ swings it about
+# the point where $x = 0$, off the left of the picture, so it moves the large houses most.
+#
+# When the line is too flat, the residuals climb from left to right. When it is too steep, they fall.
+# A clear pattern in the residuals means that the model has left something out.
+#
+# $w = 190$ and $b = 60$ give an average miss of 48.3.
+#
+# </details>
+#
+# ## 6. Weighing a penguin with a ruler
+#
+# Six houses are good for working by hand. Here is something larger: 342 penguins, measured by
+# researchers at Palmer Station in Antarctica. Could you tell a penguin's weight from the length of
+# its flipper?
+
+# %%
+penguins = data.penguins()
+flippers, masses = penguins["flipper_length_mm"], penguins["body_mass_g"]
+
+fig, ax = plt.subplots()
+plots.fit(ax, flippers, masses, 50, -5850, "flipper length (mm)", "body mass (g)")
+ax.set_title("w = 50, b = -5850")
+plots.show("342 penguins. Mass rises with flipper length, in a band around a line.")
+
+# %% [markdown]
+# Your functions need no change at all. They never knew that they were about houses, or that there
+# were six.
+
+# %%
+misses = residuals(masses, predict(flippers, 50, -5850))
+print("shape:", misses.shape)
+print(f"from {np.min(misses):.0f} g to {np.max(misses):.0f} g")
+
+# %% [markdown]
+# The worst miss is 1,300 grams, but about four penguins in five are within 500 grams of the line.
+#
+# A slope always has units: those of $y$, per unit of $x$. Here $w = 50$ says that a penguin whose
+# flipper is **one millimetre** longer is, on average, about **50 grams** heavier.
+#
+# **In your own words.** The intercept is −5,850 grams, and no penguin weighs less than nothing. What
+# does this number say, taken literally? Does it make the model a bad one? For which flipper lengths
+# would you trust the line? Double-click the cell below, write two to four sentences, and press
+# Shift + Enter.
+
+# %% [markdown] question="negative_intercept" points=3
+# Taken literally, it is the predicted mass of a penguin whose flippers are 0 mm long. There is no such
+# penguin, and 0 is far outside the data, so this is extrapolation: the intercept's only job is to put
+# the line at the right height where the penguins are. The model is still useful, and I would trust it
+# for flippers of about 170 to 230 mm, the range that was measured, on penguins like these.
+
+# %% [markdown]
+# ### Exercise 5: the same line in other units
+#
+# A colleague wants the penguin model in centimetres and kilograms. The penguins have not changed, but
+# $w$ and $b$ must.
+#
+# Try it on a taxi first. The fare is 3 dollars to get in, plus 2 dollars a kilometre, so $w = 2$ and
+# $b = 3$. Now measure the distance in metres (every $x$ is multiplied by 1,000) and the fare in cents
+# (every $y$ is multiplied by 100):
+#
+# - 2 dollars a kilometre is 200 cents for 1,000 metres, so the new $w$ is 0.2.
+# - Getting in costs 300 cents, however you measure distance, so the new $b$ is 300.
+#
+# Write `convert_line(w, b, x_factor, y_factor)`. The factors are positive numbers: a new $x$ is the old
+# one times `x_factor`, and a new $y$ is the old one times `y_factor`. Return the new slope and the new
+# intercept, in that order.
+
+# %% tags=["answer"]
+def convert_line(w, b, x_factor, y_factor):
+    """Return the line's (w, b) once x is multiplied by x_factor, and y by y_factor."""
+    ### BEGIN SOLUTION
+    return w * y_factor / x_factor, b * y_factor
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    x_factor, y_factor = rng.choice([0.1, 0.25, 2.54, 12, 60], 2, replace=False)
+    return dict(
+        w=round(rng.uniform(1.2, 9) * rng.choice([-1, 1]), 2),
+        b=round(rng.uniform(1.2, 9) * rng.choice([-1, 1]), 2),
+        x_factor=x_factor,
+        y_factor=y_factor,
+    )
+
+spec = Exercise(
+    convert_line,
+    points=3,
+    examples=[dict(w=2, b=3, x_factor=1000, y_factor=100)],
+    cases=cases,
+    parts=("w", "b"),
+    hints=[
+        "Think in units. The intercept is an amount of y. The slope is an amount of y per amount of x.",
+        "In the taxi example, how do 2, 100 and 1,000 make 0.2? How does 3 become 300?",
+        "The slope is a fraction, with y on top and x underneath, so each factor goes where its quantity is. "
+        "The intercept needs only one of the two factors.",
+    ],
+)
+
+@spec.mistake(
+    "the slope is multiplied by x_factor.",
+    "A metre costs less than a kilometre. When the numbers for x grow, the slope must shrink.",
+)
+def times_both(w, b, x_factor, y_factor):
+    return w * y_factor * x_factor, b * y_factor
+
+@spec.mistake("w is right, but b is still in the old units.", "The intercept is an amount of y, so it changes with y.")
+def b_unchanged(w, b, x_factor, y_factor):
+    return w * y_factor / x_factor, b
+
+@spec.mistake("w is right, but b is converted as if it were a slope.", "b is the prediction at x = 0, which is 0 in any units.")
+def b_like_w(w, b, x_factor, y_factor):
+    return w * y_factor / x_factor, b * y_factor / x_factor
+
+@spec.mistake("the slope's two factors have changed places.", "A slope is y per x. Which factor belongs on top?")
+def upside_down(w, b, x_factor, y_factor):
+    return w * x_factor / y_factor, b * y_factor
+
+@spec.mistake("the slope ignores the new units of y.", "It was in dollars a kilometre, and both of those have changed.")
+def no_y_factor(w, b, x_factor, y_factor):
+    return w / x_factor, b * y_factor
+
+# %% [markdown]
+# A millimetre is 0.1 centimetres, and a gram is 0.001 kilograms. If the conversion is right, the same
+# penguin gets the same weight from both models.
+
+# %%
+new_w, new_b = convert_line(50, -5850, 0.1, 0.001)
+print(f"new w = {new_w:.2f} kg per cm, new b = {new_b:.2f} kg")
+print(f"a 200 mm flipper: {predict(np.array([200]), 50, -5850)[0]:.0f} g")
+print(f"a 20 cm flipper:  {predict(np.array([20]), new_w, new_b)[0]:.2f} kg")
+
+# %% [markdown]
+# The slope went from 50 to 0.5, and the model is exactly the same. So a large slope does not mean
+# that a feature is important. Always ask for the units.
+#
+# ## 7. A bug that makes no noise
+#
+# So far, every array has been flat. An array can also be a table, with the shape `(rows, columns)`.
+# Data from a file or a library often comes as a **column**: a table that is one entry wide.
+#
+# `reshape` lays the same numbers out in another shape, and `ravel` makes any array flat. Both hand
+# back a result and leave the shape of the original alone.
+
+# %%
+flat_array = np.array([1, 2, 3])
+column = np.array([10, 20, 30]).reshape(3, 1)
+
+print(column)
+print("shape of the flat array:", flat_array.shape)
+print("shape of the column:    ", column.shape)
+print("the column, made flat:  ", column.ravel())
+
+# %% [markdown]
+# Each holds three numbers. **Before you run the next cell, guess** what adding them gives.
+
+# %%
+print(column + flat_array)
+
+# %% [markdown]
+# Nine numbers, and no error! When shapes differ, NumPy tries to stretch the arrays until they match.
+# This is called **broadcasting**. It is what let you add the single number $b$ to a whole array. Here
+# it copied the column sideways and the flat array downwards, so *every* entry met *every* other.
+#
+# If you go on to add that table up, you get one innocent-looking number, and it is wrong. So when a
+# result surprises you, **print the shapes first**.
+#
+# ### Exercise 6: find the bug
+#
+# `count_too_high` should count the predictions that are above their own true value. Comparing two
+# arrays with `>` gives an array of `True` and `False`, and `np.sum` counts each `True` as 1.
+#
+# It worked until someone gave it the prices as a column. Now it says that our line is too high for
+# 17 of the 6 houses.
+#
+# Mend it. `predictions` is always flat, with shape `(m,)`, where `m` is the number of houses. `y` may
+# be flat or a column of shape `(m, 1)`, and both must work. Return one whole number. A prediction that
+# equals its true value is not too high.
+
+# %% tags=["bug"]
+def count_too_high(y, predictions):
+    """Count the predictions above their own true value. y is flat, or a column."""
+    too_high = predictions > y
+    return np.sum(too_high)
+
+# %% tags=["answer"]
+def count_too_high(y, predictions):
+    """Count the predictions above their own true value. y is flat, or a column."""
+    too_high = predictions > y.ravel()
+    return np.sum(too_high)
+
+# %% tags=["spec"]
+def cases(rng):
+    m = rng.choice([5, 7, 9])
+    y = rng.uniform(1, 9, m).round(2)
+    predictions = (y + rng.uniform(0.3, 2, m) * rng.choice([-1, 1], m)).round(2)
+    return dict(y=y.reshape(m, 1) if rng.random() < 0.65 else y, predictions=predictions)
+
+spec = Exercise(
+    count_too_high,
+    points=3,
+    examples=[
+        dict(y=np.array([[1], [5], [8]]), predictions=np.array([2, 6, 7])),
+        dict(y=np.array([4, 2, 9, 6]), predictions=np.array([5, 1, 7, 3])),
+    ],
+    cases=cases,
+    hints=[
+        "Put `print(too_high.shape)` before the return, and run the check again. What should that shape be?",
+        "A column against a flat array makes a table, so each prediction is compared with every house's price.",
+        "Give y the same shape as predictions before you compare them. This section showed a way to make "
+        "any array flat; remember to use the result that it hands back.",
+    ],
+)
+
+@spec.mistake("it works for a column now, but no longer for a flat y.", "Make both arrays flat, and either kind of y will do.")
+def both_columns(y, predictions):
+    return np.sum(predictions.reshape(-1, 1) > y)
+
+@spec.mistake("every prediction is compared with the first true value.", "y[0] is only the first row. You need all of y, made flat.")
+def first_row(y, predictions):
+    return np.sum(predictions > y[0])
+
+@spec.mistake("the shapes are right now, but it counts the predictions that are too low.", "Look at which way the sign points.")
+def too_low(y, predictions):
+    return np.sum(predictions < y.ravel())
+
+@spec.mistake(
+    "it scales the count down, but still compares every pair.",
+    "The extra comparisons are not copies of the right ones. Stop the table from being made.",
+)
+def divided(y, predictions):
+    return np.sum(predictions > y) / len(y)
+
+# %%
+price_column = prices.reshape(6, 1)
+count = count_too_high(price_column, predict(sizes, 200, 20))
+print("too high for", count, "of the 6 houses")
+
+# %% [markdown]
+# Once it is mended you get 2: the two houses whose residuals were negative.
+#
+# ## 8. Play: fit the penguins yourself
+#
+# One last trick. Instead of a flipper's length, use how much *longer than 200 mm* it is. Now $x = 0$
+# is an ordinary penguin in the middle of the picture, so $b$ is that penguin's mass, a number that
+# means something.
+#
+# Get the average miss below 320 grams. Is it easier than with the houses?
+
+# %%
+extra = flippers - 200
+explore_line(predict, extra, masses, "flipper length − 200 (mm)", "body mass (g)")
+
+# %% [markdown]
+# <details><summary>What you should see</summary>
+#
+# $w = 50$ and $b = 4160$ will do it. That is nearly the line that you saw before, with the same slope.
+#
+# It is easier because the line now swings about the middle of the data, so changing $w$ no longer
+# spoils your choice of $b$. In Lab 05, the same trick will make the computer's search easier too.
+#
+# </details>
+#
+# ## Recap
+#
+# - An **array** does arithmetic on all of its entries at once. When a result looks odd, print its
+#   **shape**: a column against a flat array makes a table.
+# - A linear **model** predicts $f = w x + b$. The **slope** $w$ is in units of $y$ per unit of $x$, and
+#   the **intercept** $b$ is the prediction at $x = 0$.
+# - A **residual** is the true value minus the prediction. A good line leaves small residuals with no
+#   pattern.
+# - Trust a line only over the range of the data that it was fitted to.
+#
+# You fitted these lines by hand and eye. In **Lab 02** you will give every possible line a score, see
+# all the scores at once as a landscape, and let the computer find the best.

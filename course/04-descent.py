@@ -1,0 +1,844 @@
+# %% [markdown]
+# # Lab 04: Walking downhill
+#
+# How much heavier is a penguin whose flippers are one millimetre longer? The answer is the slope
+# of a line through 342 penguins, and this time you will not look for that line yourself. You will
+# write a few lines of code that start from a bad guess and *learn* it.
+#
+# The method is called **gradient descent**: feel which way is downhill, take a small step, and
+# repeat. With refinements, it is how nearly every neural network is trained. By the end you will
+# be able to
+#
+# - write gradient descent, and decide when to stop it,
+# - work out how large a step is too large,
+# - find the same line with an exact formula, and say why we still bother to walk,
+# - tell, when a run fails, what is to blame.
+#
+# We practise on the six houses, and then take on the penguins, where our first try will go
+# spectacularly wrong. Allow about 75 minutes.
+#
+# Run the next cell first. It gives you the cost from Lab 02 and the gradient from Lab 03.
+
+# %% tags=["ready"]
+import matplotlib.pyplot as plt
+import numpy as np
+
+from lab_utils import NotAttempted, check, data, hint, plots, style
+from lab_utils.diagnose import diagnose
+from lab_utils.explorers.descent import explore_descent
+
+houses = data.houses()
+x, y = houses["size"], houses["price"]  # 1000s of square feet, 1000s of dollars
+
+penguins = data.penguins()
+flipper, mass = penguins["flipper_length_mm"], penguins["body_mass_g"]
+
+
+def compute_cost(x, y, w, b):
+    """Return J, half the mean squared error of the line w * x + b."""
+    return np.mean((w * x + b - y) ** 2) / 2
+
+
+def compute_gradient(x, y, w, b):
+    """Return (dj_dw, dj_db), the slopes of the cost."""
+    errors = w * x + b - y
+    return np.mean(errors * x), np.mean(errors)
+
+# %% [markdown]
+# ## 1. One step
+#
+# Take three points, $x$ = 1, 2, 3 and $y$ = 4, 9, 8, and the line $w = 2$, $b = 1$. Its cost is 3
+# and its gradient is (−4, −2). The gradient points uphill, so we go the other way, by *subtracting*
+# it. Not all of it, because a gradient is good advice only nearby. Let's take a tenth:
+#
+# - the new $w$ is 2 − 0.1 × (−4) = 2.4,
+# - the new $b$ is 1 − 0.1 × (−2) = 1.2.
+#
+# The cost falls from 3 to 1.55. That multiplier, 0.1, is called the **learning rate**, and is
+# written $\alpha$ ("alpha"). With $\leftarrow$ for "becomes", a step is
+#
+# $$w \leftarrow w - \alpha \frac{\partial J}{\partial w}
+# \qquad\qquad
+# b \leftarrow b - \alpha \frac{\partial J}{\partial b}$$
+#
+# **Why does a step need both α and the gradient?** Try it with only one of them.
+#
+# With α alone, you could take strides of one fixed length downhill. But a long stride would hop
+# back and forth over the bottom for ever, and a short one would take ages to get there. The
+# gradient is large on the steep walls and fades to nothing at the bottom, so it gives you long
+# steps first and brakes as you arrive.
+#
+# With the gradient alone, our example would jump to $w = 6$, $b = 3$, and the cost would soar from
+# 3 to 38.3. A slope says how *steep* the ground is, not how *far* the bottom is. α turns steepness
+# into distance.
+#
+# ### Exercise 1: `descent_step`
+#
+# Take one step and return the new `(w, b)`, using the `compute_gradient` above. `x` and `y` are flat
+# arrays, and the other arguments are single numbers.
+#
+# The update is **simultaneous**: measure both slopes at the old `(w, b)`, and only then move.
+
+# %% tags=["answer"]
+def descent_step(x, y, w, b, alpha):
+    """Return the new (w, b) after one step. Both slopes are taken at the old (w, b)."""
+    ### BEGIN SOLUTION
+    dj_dw, dj_db = compute_gradient(x, y, w, b)
+    return w - alpha * dj_dw, b - alpha * dj_db
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    m = rng.integers(4, 8)
+    w, b = rng.uniform(0.5, 3, size=2).round(2)
+    x, y = rng.uniform(0, 4, m).round(2), rng.uniform(-3, 9, m).round(2)
+    return dict(x=x, y=y, w=w, b=-b, alpha=round(rng.uniform(0.02, 0.09), 3))
+
+spec = Exercise(
+    descent_step,
+    points=2,
+    examples=[dict(x=np.array([1, 2, 3]), y=np.array([4, 9, 8]), w=2, b=1, alpha=0.1)],
+    cases=cases,
+    parts=("w", "b"),
+    hints=[
+        "First find out which way is uphill from where you stand.",
+        "One call of compute_gradient gives both slopes. Catch them in two variables, the slope for w first.",
+        "Take alpha times its own slope away from w, do the same for b, and return the two results.",
+    ],
+)
+
+@spec.mistake("it steps uphill.", "The gradient points toward higher cost, so subtract it.")
+def uphill(x, y, w, b, alpha):
+    dj_dw, dj_db = compute_gradient(x, y, w, b)
+    return w + alpha * dj_dw, b + alpha * dj_db
+
+@spec.mistake("b's slope is measured after w has moved.", "Call compute_gradient once, before you change either.")
+def one_after_the_other(x, y, w, b, alpha):
+    w = w - alpha * compute_gradient(x, y, w, b)[0]
+    return w, b - alpha * compute_gradient(x, y, w, b)[1]
+
+@spec.mistake("w and b each get the other's slope.", "compute_gradient returns (dj_dw, dj_db), in that order.")
+def swapped(x, y, w, b, alpha):
+    dj_db, dj_dw = compute_gradient(x, y, w, b)
+    return w - alpha * dj_dw, b - alpha * dj_db
+
+@spec.mistake("it subtracts the whole gradient.", "Where does alpha come in?")
+def no_alpha(x, y, w, b, alpha):
+    dj_dw, dj_db = compute_gradient(x, y, w, b)
+    return w - dj_dw, b - dj_db
+
+@spec.mistake("w and b come back as they went in.", "Store the new values, and return those.")
+def stands_still(x, y, w, b, alpha):
+    return w, b
+
+# %% [markdown]
+# Now for the houses, from the line $w = 200$, $b = -100$, which passes below all six. Its gradient
+# is (−280.83, −123.33). **Before you run this,** work out roughly where a step with α = 0.01 lands.
+
+# %%
+w, b = descent_step(x, y, 200, -100, 0.01)
+print(f"before: w = 200.00, b = -100.00, cost {compute_cost(x, y, 200, -100):,.2f}")
+print(f"after:  w = {w:.2f}, b = {b:7.2f}, cost {compute_cost(x, y, w, b):,.2f}")
+
+# %% [markdown]
+# $w$ rose by 2.81 and $b$ by 1.23, and the cost fell by about a tenth.
+#
+# ## 2. Many steps
+#
+# The rest is repetition. We also keep a record of the walk, because when a run goes wrong, the
+# record is how you find out why. For our three points, with α = 0.1 and two steps:
+#
+# | After | `path` | `cost_history` |
+# |---|---|---|
+# | 0 steps | (2, 1) | 3 |
+# | 1 step | (2.4, 1.2) | 1.553 |
+# | 2 steps | (2.573, 1.3) | 1.263 |
+#
+# Two steps make *three* entries, just as two fence panels need three posts. That way
+# `cost_history[k]` is always the cost after `k` steps.
+#
+# ### Exercise 2: `gradient_descent`
+#
+# Take exactly `num_iters` steps from the given `w` and `b`. ("Iters" is short for **iterations**,
+# or repeats. It may be 0.) Return four things, in this order:
+#
+# - `w` and `b` after the last step,
+# - `cost_history`, a list of costs,
+# - `path`, a list of `(w, b)` pairs.
+#
+# Both lists begin at the starting point, so each has `num_iters + 1` entries. Do not stop early,
+# even if the cost rises. You may call `compute_cost`, and your own `descent_step`.
+
+# %% tags=["answer"]
+def gradient_descent(x, y, w, b, alpha, num_iters):
+    """Take exactly num_iters steps, and return (w, b, cost_history, path).
+
+    cost_history holds costs and path holds (w, b) pairs. Both begin at the
+    starting point, and have num_iters + 1 entries.
+    """
+    ### BEGIN SOLUTION
+    cost_history = [compute_cost(x, y, w, b)]
+    path = [(w, b)]
+    for _ in range(num_iters):
+        dj_dw, dj_db = compute_gradient(x, y, w, b)
+        w = w - alpha * dj_dw
+        b = b - alpha * dj_db
+        cost_history.append(compute_cost(x, y, w, b))
+        path.append((w, b))
+    return w, b, cost_history, path
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    m = rng.integers(4, 8)
+    w, b = rng.uniform(0.5, 3, size=2).round(2)
+    x, y = rng.uniform(0, 4, m).round(2), rng.uniform(-3, 9, m).round(2)
+    alpha = round(rng.uniform(0.02, 0.09), 3)
+    return dict(x=x, y=y, w=w, b=-b, alpha=alpha, num_iters=int(rng.integers(3, 6)))
+
+three_points = dict(x=np.array([1, 2, 3]), y=np.array([4, 9, 8]), w=2, b=1)
+
+spec = Exercise(
+    gradient_descent,
+    points=5,
+    examples=[
+        dict(three_points, alpha=0.1, num_iters=2),
+        dict(three_points, alpha=0.1, num_iters=0),
+        dict(three_points, alpha=1, num_iters=2),
+    ],
+    cases=cases,
+    counts=(1, 4),
+    parts=("w", "b", "cost_history", "path"),
+    hints=[
+        "There are three stages: begin the two lists, loop, and return.",
+        "Before the loop, each list already holds one entry, for the starting point. Each time round adds one more.",
+        "Inside the loop, first replace w and b by their values after a step. Then append the new cost and the new pair. Return only when the loop has ended.",
+    ],
+)
+
+@spec.mistake("the steps are right, but the lists leave out the starting point.", "Give each list its first entry before the loop.")
+def no_start(x, y, w, b, alpha, num_iters):
+    path = []
+    for _ in range(num_iters):
+        w, b = descent_step(x, y, w, b, alpha)
+        path.append((w, b))
+    return w, b, [compute_cost(x, y, *point) for point in path], path
+
+@spec.mistake("the steps are right, but the lists leave out the last point.", "Record the start before the loop, and each new point after its step.")
+def no_end(x, y, w, b, alpha, num_iters):
+    path = []
+    for _ in range(num_iters):
+        path.append((w, b))
+        w, b = descent_step(x, y, w, b, alpha)
+    return w, b, [compute_cost(x, y, *point) for point in path], path
+
+@spec.mistake("it takes one step too few.", "`range(1, n)` goes round only n - 1 times.")
+def too_few(x, y, w, b, alpha, num_iters):
+    path = [(w, b)]
+    for _ in range(1, num_iters):
+        path.append(descent_step(x, y, *path[-1], alpha))
+    return *path[-1], [compute_cost(x, y, *point) for point in path], path
+
+@spec.mistake("it takes one step too many.", "The lists have num_iters + 1 entries, but there are only num_iters steps.")
+def too_many(x, y, w, b, alpha, num_iters):
+    path = []
+    for _ in range(num_iters + 1):
+        path.append((w, b))
+        w, b = descent_step(x, y, w, b, alpha)
+    return w, b, [compute_cost(x, y, *point) for point in path], path
+
+@spec.mistake("b's slope is measured after w has moved.", "In each step, take both slopes before you change either.")
+def one_after_the_other(x, y, w, b, alpha, num_iters):
+    path = [(w, b)]
+    for _ in range(num_iters):
+        w = w - alpha * compute_gradient(x, y, w, b)[0]
+        b = b - alpha * compute_gradient(x, y, w, b)[1]
+        path.append((w, b))
+    return w, b, [compute_cost(x, y, *point) for point in path], path
+
+@spec.mistake("every step uses the first step's gradient.", "The slope changes as you move, so measure it inside the loop.")
+def stale_gradient(x, y, w, b, alpha, num_iters):
+    dj_dw, dj_db = compute_gradient(x, y, w, b)
+    path = [(w - k * alpha * dj_dw, b - k * alpha * dj_db) for k in range(num_iters + 1)]
+    return *path[-1], [compute_cost(x, y, *point) for point in path], path
+
+@spec.mistake("it stops after the first step.", "Is `return` inside your loop? It must wait until the loop ends.")
+def returns_early(x, y, w, b, alpha, num_iters):
+    for _ in range(num_iters):
+        path = [(w, b), descent_step(x, y, w, b, alpha)]
+        return *path[-1], [compute_cost(x, y, *point) for point in path], path
+
+# %% [markdown]
+# **Guess first.** The first step cut the cost by about 910, and the lowest possible cost is 1,735.88.
+# Roughly how many steps will it take to get there: 10, 100, or thousands?
+
+# %%
+w, b, costs, path = gradient_descent(x, y, 200, -100, 0.01, 10_001)  # 10_001 is 10001
+for k in [0, 1, 10, 100, 1001, 10_001]:
+    print(f"step {k:>6,}: w = {path[k][0]:.2f}, b = {path[k][1]:7.2f}, J = {costs[k]:,.2f}")
+
+fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3.2))
+plots.history(left, costs[:101], color=style.MODEL)
+plots.history(right, costs, start=100, color=style.MODEL)
+left.set_title("The start: the first 100 steps")
+right.set_title("The tail: all the rest")
+plots.show("The cost plunges for 30 steps, then creeps down for thousands more.")
+
+# %% [markdown]
+# Thousands. The left plot looks finished after 40 steps, but the right one, on its own scale, shows
+# how much was left. Always look at both the start and the tail.
+#
+# And look at $w$: it climbs past 240, then comes back to 209. To see why, we need the map.
+#
+# ## 3. Watch it learn
+#
+# This explorer runs *your* `gradient_descent`. Drag the step slider, or press ▶ to play. The tail
+# is drawn as the cost still to lose, on a **log scale**, where equal distances mean equal
+# multiples: going from 1,000 to 100 looks the same as going from 10 to 1.
+#
+# A run that settles at the bottom is said to **converge**. One that flies off **diverges**.
+#
+# 1. Play it as it is. What does the line do in the first few steps, and what does it do afterwards?
+# 2. Turn α down to 0.01. How far does it get?
+# 3. Turn α up to 0.29, and go through the steps one at a time with the arrow keys.
+# 4. Guess what α = 0.32 will do. Then try it. You cannot break anything.
+
+# %%
+explore_descent(gradient_descent, x, y, 200, -100, "size (1000 sq ft)", "price ($1000s)")
+
+# %% [markdown]
+# <details><summary>What you should have seen</summary>
+#
+# 1. There are two acts. First the path drops down the steep wall of the valley, as the line jumps
+#    up to the houses. Then it turns and creeps along the gentle floor, as the line slowly swivels.
+#    That turn is why $w$ went up and came back.
+# 2. A small α is safe but slow. It reaches the floor and then hardly moves.
+# 3. A large α overshoots the floor and zigzags, yet it travels along the valley much faster.
+# 4. At 0.32 each overshoot lands *higher* than the last. The slope there is steeper, so the next
+#    leap is longer still.
+#
+# </details>
+#
+# ### Exercise 3: find the bug in `trace_moves`
+#
+# With many numbers to learn, it is handy to keep them in one array, and that opens a famous trap.
+# This function is given a `start` array, such as `[0, 0]`, and a table with one move in each row,
+# such as `[[1, 2], [3, 1]]`. It should return a list of every position visited, here
+# `[0, 0]`, `[1, 2]`, `[4, 3]`, and leave its arguments as they were.
+#
+# Run it and its check to see what it does instead, then mend it. One fact will help: in Python,
+# `a = b` does not copy an array. It gives the same array a second name.
+
+# %% tags=["bug"]
+def trace_moves(start, moves):
+    """Return a list of positions: the start, then the position after each move."""
+    position = start
+    visited = [position]
+    for move in moves:
+        position += move
+        visited.append(position)
+    return visited
+
+# %% tags=["answer"]
+def trace_moves(start, moves):
+    """Return a list of positions: the start, then the position after each move."""
+    ### BEGIN SOLUTION
+    position = start
+    visited = [position]
+    for move in moves:
+        position = position + move  # a new array; += would overwrite the old one
+        visited.append(position)
+    return visited
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    return dict(start=rng.normal(size=3).round(2), moves=rng.normal(size=(rng.integers(4, 6), 3)).round(2))
+
+spec = Exercise(
+    trace_moves,
+    points=2,
+    examples=[dict(start=np.array([0, 0]), moves=np.array([[1, 2], [3, 1]]))],
+    cases=cases,
+    counts=(1, 3),
+    hints=[
+        "Every entry of the list is the last position. How many different arrays does this function ever make?",
+        "`append` does not copy either: the list holds the very array that you gave it, and sees any later change to it.",
+        "On an array, `+=` writes over the old numbers, while a plain `+` builds a new array. Each move needs a new one.",
+    ],
+)
+
+@spec.mistake("start is safe now, but every entry is still the last position.", "One copy is not enough: each move needs an array of its own.")
+def copies_once(start, moves):
+    position = start.copy()
+    visited = [position]
+    for move in moves:
+        position += move
+        visited.append(position)
+    return visited
+
+@spec.mistake("the list is right, but the caller's start has been changed.", "position and start are two names for one array, and += writes over it.")
+def copies_entries(start, moves):
+    visited = [start.copy()]
+    for move in moves:
+        start += move
+        visited.append(start.copy())
+    return visited
+
+@spec.mistake("the first entry still follows the moves.", "The array that begins the list is the one that += writes over.")
+def first_entry_moves(start, moves):
+    visited = [start]
+    for move in moves:
+        start += move
+        visited.append(start.copy())
+    return visited
+
+@spec.mistake("every move sets off from the start again.", "Add each move to the latest position.")
+def never_advances(start, moves):
+    return [start] + [start + move for move in moves]
+
+# %% [markdown]
+# Plain numbers cannot be written over, so `w -= ...` is harmless while `w` is a single number. In
+# Lab 05 it becomes an array, and the trap is set.
+#
+# ## 4. How large a step is too large?
+#
+# Somewhere between 0.29 and 0.32, descent went from its best to its worst. We can find the exact
+# spot. Take a very simple bowl, $J = 2w^2$. Its bottom is at 0, and its slope is $4w$. (Nudge
+# it as in Lab 03, and you get $4w + 2h$.) So the slope grows by 4 for each unit that you move.
+# That 4 is the bowl's **curvature**, $c$.
+#
+# A step turns $w$ into $w - 4\alpha w$. In other words, it multiplies $w$ by $1 - 4\alpha$.
+#
+# | α | Multiplier | From $w = 1$ | |
+# |---|---|---|---|
+# | 0.1 | 0.6 | 0.6, 0.36, 0.22 | closes in |
+# | 0.25 | 0 | 0, 0, 0 | lands on the bottom |
+# | 0.4 | −0.6 | −0.6, 0.36, −0.22 | zigzags in |
+# | 0.5 | −1 | −1, 1, −1 | bounces for ever |
+# | 0.6 | −1.4 | −1.4, 1.96, −2.74 | diverges |
+#
+# The tipping point is where the multiplier $1 - c\alpha$ reaches −1:
+#
+# $$\alpha_{\text{limit}} = \frac{2}{c}$$
+#
+# Our valley curves sharply across and gently along, and the sharp direction is the one that sets the
+# limit. Finding its curvature takes some linear algebra, so we give you the result. Write $\bar x$
+# for the mean of $x$, and $s$ for the mean of the squares of $x$. Then
+#
+# $$c = \frac{s + 1 + \sqrt{(s - 1)^2 + 4 \bar x^2}}{2}$$
+#
+# For $x$ = 0, 0, 1, 3, we have $\bar x = 1$ and $s = 2.5$. The root is $\sqrt{2.25 + 4} = 2.5$, so
+# $c = 3$ and the limit is 2/3. Notice what is missing: $y$ and the starting point play no part.
+#
+# ### Exercise 4: `largest_stable_alpha`
+#
+# Return the limit for the flat array `x`, as one number. Any α below it is **stable**, meaning
+# that descent converges. `np.sqrt` takes a square root.
+
+# %% tags=["answer"]
+def largest_stable_alpha(x):
+    """Return 2 / c, the learning rate above which descent on this x diverges."""
+    ### BEGIN SOLUTION
+    s = np.mean(x**2)
+    c = (s + 1 + np.sqrt((s - 1) ** 2 + 4 * np.mean(x) ** 2)) / 2
+    return 2 / c
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    return dict(x=rng.uniform(-2, 6, rng.integers(4, 9)).round(2))
+
+spec = Exercise(
+    largest_stable_alpha,
+    points=2,
+    examples=[dict(x=np.array([0, 0, 1, 3])), dict(x=np.array([1, 2, 3]))],
+    cases=cases,
+    hints=[
+        "Go in stages, with a name for each: the two means, then the curvature, then the limit.",
+        "For s, square first and average afterwards. For the other mean, average first.",
+        "Print your stages for x = np.array([0, 0, 1, 3]), and compare with the text: 1, 2.5, a root of 2.5, then 3.",
+    ],
+)
+
+@spec.mistake("that is the curvature, not yet the limit.", "The sharper the bowl, the smaller the limit must be.")
+def curvature(x):
+    s = np.mean(x**2)
+    return (s + 1 + np.sqrt((s - 1) ** 2 + 4 * np.mean(x) ** 2)) / 2
+
+@spec.mistake("that is exactly half the limit.", "There are two 2s: one below the line in c, and one above it in the limit.")
+def half(x):
+    s = np.mean(x**2)
+    return 2 / (s + 1 + np.sqrt((s - 1) ** 2 + 4 * np.mean(x) ** 2))
+
+@spec.mistake("s is the square of the mean here.", "It should be the mean of the squares: square first.")
+def squares_last(x):
+    return 2 / (np.mean(x) ** 2 + 1)
+
+@spec.mistake("the mean of x is not squared under the root.", "The first example hides this, because its mean is 1.")
+def mean_unsquared(x):
+    s = np.mean(x**2)
+    return 4 / (s + 1 + np.sqrt((s - 1) ** 2 + 4 * np.mean(x)))
+
+# %% [markdown]
+# A formula that makes so sharp a claim deserves a test. We run 1% below your limit and 1% above it.
+
+# %%
+limit = largest_stable_alpha(x)
+print(f"the limit for the houses is {limit:.5f}")
+
+fig, ax = plt.subplots()
+for share, dashes in [(0.99, "-"), (1.01, "--")]:
+    costs = gradient_descent(x, y, 200, -100, share * limit, 150)[2]
+    plots.history(ax, costs, log=True, linestyle=dashes, label=f"α = {share * limit:.3f}")
+ax.legend()
+plots.show("Just below the limit the cost falls. Just above it, the cost climbs away.")
+
+# %% [markdown]
+# The limit is 0.30891, and it is a cliff edge. Most models have no such formula, so people feel for
+# the edge: try 0.001, 0.003, 0.01, 0.03 and so on for a few steps each, and settle a little below
+# the first α that makes the cost rise.
+#
+# ## 5. When to stop
+#
+# So far we have chosen the number of steps in advance. A **stopping rule** watches the cost instead,
+# and calls a halt when a step changes it by less than some small share, the **tolerance**.
+#
+# Take the costs 100, 60, 50, 49.8, 49.79 and a tolerance of 0.01, which is 1%. Step 1 changes the
+# cost by 40%, and step 2 by 17%. Step 3 changes it by 0.2 out of 50, or 0.4%, so we stop at step 3.
+# With $J_k$ for the cost after $k$ steps, we want the first $k$ for which
+#
+# $$|J_k - J_{k-1}| < \text{tolerance} \times J_{k-1}$$
+#
+# The bars drop the sign, like Python's `abs`. A large change is not settling, whether it is a fall
+# or a rise.
+#
+# ### Exercise 5: `steps_to_settle`
+#
+# `cost_history` is a list of costs, all above 0, that begins at step 0. Return the first `k`, from 1
+# on, that meets the rule. If no step meets it, return −1.
+
+# %% tags=["answer"]
+def steps_to_settle(cost_history, tolerance):
+    """Return the first step k that changes the cost by less than tolerance times
+    the cost before it, or -1 if there is none."""
+    ### BEGIN SOLUTION
+    for k in range(1, len(cost_history)):
+        before, after = cost_history[k - 1], cost_history[k]
+        if abs(after - before) < tolerance * before:
+            return k
+    return -1
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    tolerance = round(rng.uniform(0.01, 0.04), 3)
+    changes = rng.uniform(0.1, 0.3, 8) * rng.choice([-1, -1, 1], 8)
+    if rng.random() < 0.8:
+        changes[rng.choice(8, 2, replace=False)] = -tolerance / 2
+    costs = rng.uniform(200, 900) * np.cumprod([1, *(1 + changes)])
+    return dict(cost_history=costs.round(2).tolist(), tolerance=tolerance)
+
+spec = Exercise(
+    steps_to_settle,
+    points=3,
+    examples=[
+        dict(cost_history=[100, 60, 50, 49.8, 49.79], tolerance=0.01),
+        dict(cost_history=[10, 20, 80, 500], tolerance=0.05),
+        dict(cost_history=[900, 500, 498], tolerance=0.02),
+        dict(cost_history=[40, 39, 20, 40], tolerance=0.1),
+    ],
+    cases=cases,
+    counts=(2, 6),
+    hints=[
+        "Step k is the move from cost_history[k - 1] to cost_history[k].",
+        "Loop over k from 1 to the last position in the list. Starting at 0 would compare the first cost with the last.",
+        "Return k from inside the loop as soon as the rule is met. The -1 belongs after the loop, when every step has been tried.",
+    ],
+)
+
+@spec.mistake("it counts one step too few.", "The change from entry 0 to entry 1 is step 1.")
+def off_by_one(cost_history, tolerance):
+    J = cost_history
+    return next((k - 1 for k in range(1, len(J)) if abs(J[k] - J[k - 1]) < tolerance * J[k - 1]), -1)
+
+@spec.mistake("a rising cost counts as settled.", "Drop the sign of the change before you compare.")
+def keeps_sign(cost_history, tolerance):
+    J = cost_history
+    return next((k for k in range(1, len(J)) if J[k - 1] - J[k] < tolerance * J[k - 1]), -1)
+
+@spec.mistake("it treats the tolerance as an amount, not as a share.", "Multiply it by the cost before the step.")
+def not_a_share(cost_history, tolerance):
+    J = cost_history
+    return next((k for k in range(1, len(J)) if abs(J[k] - J[k - 1]) < tolerance), -1)
+
+@spec.mistake("it gives up after looking at step 1.", "Return -1 only when the loop has ended.")
+def gives_up(cost_history, tolerance):
+    return 1 if abs(cost_history[1] - cost_history[0]) < tolerance * cost_history[0] else -1
+
+@spec.mistake("it returns nothing when no step settles.", "After the loop, return -1.")
+def no_fallback(cost_history, tolerance):
+    J = cost_history
+    return next((k for k in range(1, len(J)) if abs(J[k] - J[k - 1]) < tolerance * J[k - 1]), None)
+
+# %% [markdown]
+# A change of under 0.1% sounds like a finished job. **Guess:** when that rule stops our run on the
+# houses, how close is $b$ to its best value, 2.42?
+
+# %%
+w, b, costs, path = gradient_descent(x, y, 200, -100, 0.01, 10_001)
+for tolerance in [0.001, 0.000001, 0.000000001]:
+    k = steps_to_settle(costs, tolerance)
+    w, b = path[k]
+    print(f"tolerance {tolerance:.9f}: step {k:>5,}, w = {w:.2f}, b = {b:6.2f}")
+
+# %% [markdown]
+# Nowhere near: it is still below −70. The rule fired on reaching the valley floor, where progress
+# is slow but far from over. A stopping rule tells you that *the cost has stopped changing*, which
+# is not the same as *we have arrived*.
+#
+# ## 6. Jumping straight to the bottom
+#
+# At the bottom, both slopes are zero. For a straight line, that is enough to solve for it.
+#
+# `dj_db` is the mean error. For it to be zero, the mean prediction must equal the mean target:
+# $w \bar x + b = \bar y$. So the best line passes through the middle of the data, and once we know
+# $w$, we know $b$. Put that $b$ into `dj_dw` = 0, tidy up, and you get this recipe, shown here for
+# $x$ = 1, 2, 3 and $y$ = 4, 9, 8:
+#
+# 1. Subtract the means, 2 and 7. That leaves −1, 0, 1 for $x$, and −3, 2, 1 for $y$.
+# 2. Multiply those in pairs, and add up: 3 + 0 + 1 = 4.
+# 3. Divide by the sum of the squares of what was left of $x$, 1 + 0 + 1 = 2. So $w = 2$.
+# 4. Pass through the middle: $b$ = 7 − 2 × 2 = 3.
+#
+# $$w = \frac{\sum (x_i - \bar x)(y_i - \bar y)}{\sum (x_i - \bar x)^2}
+# \qquad\qquad
+# b = \bar y - w \bar x$$
+#
+# This is called the **least squares** solution.
+#
+# ### Exercise 6: `exact_line`
+#
+# Return the best `(w, b)` for the flat arrays `x` and `y`. The values of `x` are never all the same.
+
+# %% tags=["answer"]
+def exact_line(x, y):
+    """Return the (w, b) with the lowest cost."""
+    ### BEGIN SOLUTION
+    x_centred = x - np.mean(x)
+    y_centred = y - np.mean(y)
+    w = np.sum(x_centred * y_centred) / np.sum(x_centred**2)
+    return w, np.mean(y) - w * np.mean(x)
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    m = rng.integers(4, 8)
+    x = (np.arange(m) + rng.uniform(0, 0.8, m)).round(2)
+    return dict(x=x, y=(rng.uniform(-3, 3) * x + rng.uniform(2, 9, m)).round(2))
+
+spec = Exercise(
+    exact_line,
+    points=3,
+    examples=[dict(x=np.array([1, 2, 3]), y=np.array([4, 9, 8])), dict(x=np.array([0, 1, 2, 4]), y=np.array([7, 4, 4, 2]))],
+    cases=cases,
+    parts=("w", "b"),
+    hints=[
+        "Follow the four numbered steps. You need w before you can find b.",
+        "Subtracting a single number from an array takes it from every entry. Make two such arrays, one from x and one from y.",
+        "The top of the fraction sums the product of those two arrays. The bottom sums the square of the one from x. Then use the means again, for b.",
+    ],
+)
+
+@spec.mistake("the means were not subtracted before multiplying.", "Both sums are of distances from the mean.")
+def not_centred(x, y):
+    w = np.sum(x * y) / np.sum(x**2)
+    return w, np.mean(y) - w * np.mean(x)
+
+@spec.mistake("it divides by the squares of y.", "The bottom of the fraction is made from x alone.")
+def divides_by_y(x, y):
+    w = np.mean((x - np.mean(x)) * (y - np.mean(y))) / np.var(y)
+    return w, np.mean(y) - w * np.mean(x)
+
+@spec.mistake("w is right, but b adds where it should subtract.", "Solve w × (mean of x) + b = (mean of y) for b.")
+def adds(x, y):
+    w = np.polyfit(x, y, 1)[0]
+    return w, np.mean(y) + w * np.mean(x)
+
+@spec.mistake("the numbers are right, but in the wrong order.", "Return w first.")
+def swapped(x, y):
+    return np.polyfit(x, y, 1)[::-1]
+
+@spec.mistake("w is too large by a factor of m / (m - 1).", "np.cov divides by m - 1 and np.var by m. Plain sums avoid the mismatch.")
+def mixed_divisors(x, y):
+    w = np.cov(x, y)[0, 1] / np.var(x)
+    return w, np.mean(y) - w * np.mean(x)
+
+# %%
+w, b = exact_line(x, y)
+print(f"exact:        w = {w:.5f}, b = {b:.5f}")
+w, b, costs, path = gradient_descent(x, y, 200, -100, 0.01, 10_001)
+print(f"10,001 steps: w = {w:.5f}, b = {b:.5f}")
+
+# %% [markdown]
+# Four lines of arithmetic beat ten thousand steps. **So why iterate at all?**
+#
+# For a straight line through a modest table, you shouldn't. Use the exact solution, as
+# scikit-learn's `LinearRegression` does. But it is a lucky special case:
+#
+# - **Most models have no formula.** Change the squared error to the absolute error, or the line to
+#   a neural network, and "set the slopes to zero" gives equations that no formula solves. Descent
+#   asks only that you can work out a slope.
+# - **The formula grows expensive.** With ten times as many **features** (input columns), it takes
+#   at least a hundred times the work. A step of descent takes ten times the work.
+# - **Descent can nibble.** It can step on a handful of rows at a time, and keep learning as new
+#   data arrives. Lab 08 tries stepping on a few rows.
+#
+# We learn descent on a line *because* the exact answer is known. Here you can
+# see for certain whether the method has worked.
+#
+# ## 7. The penguins, and what goes wrong
+#
+# Now the real question. We have tested code and an α of 0.01 that was safe, even timid, for the
+# houses. Flippers are about 200 mm long, and penguins weigh about 4,200 g. **What do you expect?**
+
+# %%
+with np.errstate(all="ignore"):  # hides NumPy's warnings about what is coming
+    w, b, costs, path = gradient_descent(flipper, mass, 0, 0, 0.01, 200)
+for k in [0, 1, 2, 3, 50, 100, 200]:
+    print(f"step {k:>3}: w = {path[k][0]:<11.3g} cost = {costs[k]:.3g}")
+print(f"the limit for flippers is {largest_stable_alpha(flipper):.7f}")
+
+# %% [markdown]
+# (`1.47e+12` is Python's way of writing $1.47 \times 10^{12}$.)
+#
+# **Why `nan`?** Flipper lengths are about 90 times as large, as numbers, as our house sizes. That
+# counts twice: a change in $w$ moves the predictions more, and the gradient then multiplies the
+# errors by $x$ again. So the curvature is about 40,000, the limit is 0.000049, and our timid α is
+# 200 times too large.
+#
+# Each step throws $w$ about 400 times as far to the other side. A computer's ordinary numbers end
+# near $10^{308}$, and anything larger **overflows** to `inf`, for infinity. Soon a step works out
+# infinity minus infinity, which has no answer: `nan`, "not a number". Any sum with a `nan` in it is
+# `nan` too, so the run never recovers.
+#
+# The cure seems plain: choose an α below the limit, and be patient.
+
+# %%
+w, b, costs, path = gradient_descent(flipper, mass, 0, 0, 0.00004, 10_000)
+best_w, best_b = exact_line(flipper, mass)
+lowest = compute_cost(flipper, mass, best_w, best_b)
+print(f"descent: w = {w:.2f}, b = {b:8.1f}, cost {costs[-1]:,.0f}")
+print(f"exact:   w = {best_w:.2f}, b = {best_b:8.1f}, cost {lowest:,.0f}")
+
+fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3.4))
+plots.history(left, costs[:101], log=True, color=style.MODEL)
+left.set_title("The first 100 steps")
+plots.fit(right, flipper, mass, w, b, "flipper length (mm)", "body mass (g)")
+right.plot([172, 231], best_w * np.array([172, 231]) + best_b, "--", color=style.TRUTH)
+right.legend(["penguins", "after 10,000 steps", "exact"])
+plots.show("The cost curve looks settled, yet the line is far too flat for the penguins.")
+
+# %% [markdown]
+# This failure is worse, because it looks like success. The cost curve goes flat, and the slope is
+# less than half what it should be. This valley curves about 8 million times as sharply across as
+# along. The walls force α to be tiny, and with a tiny α we barely move along the floor. *No* α is
+# good here.
+#
+# The trouble is the **scale** of $x$, so change that. Measure each flipper from a typical 200 mm,
+# in units of 14 mm, which is about how much flippers vary. A 214 mm flipper becomes 1, and a 186 mm
+# flipper becomes −1. They are the same penguins, measured with a different ruler.
+
+# %%
+scaled = (flipper - 200) / 14
+w, b, costs, path = gradient_descent(scaled, mass, 0, 0, 0.5, 30)
+print(f"the limit is now {largest_stable_alpha(scaled):.2f}")
+print(f"after 30 steps the cost is {costs[-1]:,.0f}")
+print(f"w = {w:.1f} g for every 14 mm, which is {w / 14:.2f} g for every mm")
+
+# %% [markdown]
+# Thirty steps, and we have the exact line's cost. There is our answer: **a penguin with flippers
+# one millimetre longer is, on average, about 50 grams heavier.** Lab 05 turns this change of ruler
+# into a habit.
+#
+# ## 8. Whose fault is it?
+#
+# When a run fails, there are three usual suspects.
+#
+# | Suspect | What you see | The test | The cure |
+# |---|---|---|---|
+# | the gradient | the cost rises even with a tiny α, or settles in the wrong place | finite differences, from Lab 03 | mend the code |
+# | α | the cost rises, or falls very slowly | divide or multiply α by 10, and it gets better | keep the better α |
+# | the scale | every α either explodes or crawls | is $x$ far from 0, or its spread far from 1? | rescale $x$ |
+#
+# Here are three failed runs, one for each suspect. **Can you tell which is which** from the curves?
+# Decide before you read the code closely. (A negative α adds the gradient instead of subtracting
+# it, which is just what a flipped sign in the gradient would do.)
+
+# %%
+def failed_runs():
+    run_a = gradient_descent(x, y, 200, -100, 0.32, 30)[2]
+    run_b = gradient_descent(x, y, 200, -100, -0.01, 30)[2]
+    run_c = gradient_descent(flipper, mass, 0, 0, 0.000051, 30)[2]
+    return run_a, run_b, run_c
+
+
+runs = failed_runs()
+fig, axes = plt.subplots(1, 3, figsize=(9, 2.8))
+for ax, costs, name in zip(axes, runs, "ABC"):
+    plots.history(ax, costs, color=style.MODEL)
+    ax.set_title(f"Run {name}")
+plots.show("Three cost curves that all rise in much the same way.")
+
+# %% [markdown]
+# The curves cannot tell you: all three have the same shape. You also need to know what the run was given.
+#
+# So here is a tool to keep. `diagnose(cost_history, x, alpha)` works out from `x` and α how the cost
+# *ought* to change, as you did in section 4, and reads the history against that. It suits the plain
+# descent of this lab, with one feature or several.
+
+# %%
+run_a, run_b, run_c = failed_runs()
+print("A:", diagnose(run_a, x, 0.32), end="\n\n")
+print("B:", diagnose(run_b, x, 0.01), end="\n\n")  # the α that its author meant
+print("C:", diagnose(run_c, flipper, 0.000051))
+
+# %% [markdown]
+# Now play. Change the three settings below, and guess the verdict each time. Can you get "Nothing
+# is wrong" for the houses? For `flipper, mass`? For `scaled, mass`?
+
+# %%
+inputs, targets = x, y
+alpha = 0.001
+num_iters = 500
+
+with np.errstate(all="ignore"):
+    costs = gradient_descent(inputs, targets, 0, 0, alpha, num_iters)[2]
+print(diagnose(costs, inputs, alpha))
+
+# %% [markdown]
+# **In your own words.** A friend predicts house prices from sizes in square feet, numbers such as
+# 2,000. With α = 0.01 the cost becomes `nan`. With α = 0.0000001 it drops and then goes flat, and
+# your friend says: "Fixed! It has converged." Explain where the `nan` came from, why the flat curve
+# proves little, and what you would do next.
+
+# %% [markdown] question="why_nan_then_flat" points=3
+# With $x$ near 2,000 the curvature is in the millions, so α = 0.01 is far above the limit. Every
+# step overshoots by more than the last, until the numbers overflow to `inf`, and `inf` minus `inf`
+# gives `nan`. The tiny α is stable, so the cost drops to the valley floor, but it is much too small
+# to travel along the floor: $b$ has hardly left its starting value, and the curve would look flat
+# whether or not this is the best line. I would shift and divide the sizes so that they are centred
+# near 0 with a spread near 1, run again with a much larger α, and compare with the exact solution.
+
+# %% [markdown]
+# ## Recap
+#
+# - A step subtracts α times the gradient from $w$ and $b$ together. The gradient gives the direction
+#   and the braking, and α turns steepness into distance.
+# - Too small an α crawls. Above 2 divided by the sharpest curvature, descent **diverges**, and ends in
+#   `inf` and `nan`.
+# - A flat cost curve does not prove that you have arrived. Look at the tail as well as the start.
+# - A straight line has an exact solution. Descent matters because most models do not.
+# - When a run fails, question the gradient, α and the scale. `diagnose` will help.
+#
+# In Lab 05 the penguins get more features, and you reshape the narrow valley into a round bowl.

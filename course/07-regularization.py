@@ -1,0 +1,903 @@
+# %% [markdown]
+# # Lab 07: Regularization
+#
+# Does a country employ fewer people when its economy grows? Surely not. Yet give least squares
+# sixteen years of real figures from the United States, and that is what it will seem to tell you.
+# Nothing is wrong with the arithmetic. The model has more freedom than the data can pin down.
+#
+# In the last lab you limited a model's freedom by choosing how many features it had. Here you will
+# keep every feature, and make the model *pay* for large weights. That is called **regularization**.
+# By the end you will be able to:
+#
+# - add a penalty to the cost and to its gradient, and solve for the best weights exactly;
+# - cure an overfitted model, choosing the penalty's strength without touching the test rows;
+# - get the same numbers as scikit-learn, and say why when you don't;
+# - tell the two best-known penalties, ridge and lasso, apart.
+#
+# Allow about 75 minutes. The first two cells hold the imports and some code from earlier labs.
+
+# %% tags=["ready"]
+import matplotlib.pyplot as plt
+import numpy as np
+
+from lab_utils import NotAttempted, check, data, hint, plots, style
+from lab_utils.explorers.regularization import explore_lasso, explore_ridge
+
+# %% tags=["ready"]
+def compute_cost_matrix(X, y, w, b):
+    """The plain cost: half the mean squared error."""
+    return np.mean((np.dot(X, w) + b - y) ** 2) / 2
+
+
+def compute_gradient_matrix(X, y, w, b):
+    """The gradient of the plain cost, as (dj_dw, dj_db)."""
+    errors = np.dot(X, w) + b - y
+    return np.dot(errors, X) / len(y), np.mean(errors)
+
+
+def standardize(X):
+    """Give each column mean 0 and standard deviation 1. Returns (Z, mu, sigma)."""
+    mu, sigma = X.mean(axis=0), X.std(axis=0)
+    sigma = np.where(np.ptp(X, axis=0) > 0, sigma, 1)  # a constant column: no spread
+    return (X - mu) / sigma, mu, sigma
+
+
+def polynomial_features(x, degree):
+    """The columns x, x**2, ..., x**degree."""
+    return np.column_stack([x**power for power in range(1, degree + 1)])
+
+# %% [markdown]
+# ## 1. Two fits that go wrong
+#
+# The Longley data gives six measures of the US economy for each year from 1947 to 1962. One is
+# `gnp`, the gross national product: the value of all that the country produced. We want to predict
+# how many people had a job, in millions.
+#
+# We standardize the features, so each weight says: *this many million more jobs when this feature
+# rises by one standard deviation and the others stay put*. scikit-learn's `LinearRegression` does the
+# least squares for us. After `fit`, it keeps $w$ in `coef_` and $b$ in `intercept_`.
+
+# %%
+from sklearn.linear_model import Lasso, LinearRegression, Ridge
+
+longley = data.longley()
+names = ["prices", "gnp", "unemployed", "armed_forces", "population", "year"]
+economy, _, _ = standardize(longley.matrix(*names))
+jobs = longley["employed"] / 1000
+
+for name, weight in zip(names, LinearRegression().fit(economy, jobs).coef_, strict=True):
+    print(f"{name:>12} {weight:6.2f}")
+
+# %% [markdown]
+# There it is: more `gnp`, and 3.45 million *fewer* jobs. Meanwhile `year` has a huge weight, 8.43.
+#
+# The trouble is that `gnp`, `year`, `prices` and `population` all climbed together, so their columns
+# are near copies. Imagine two columns that are exact copies. Then the weights (2, 2), (5, −1) and
+# (104, −100) all make the same predictions, and the cost cannot choose among them. With near copies
+# it does choose, but on the strength of tiny differences that may well be noise.
+#
+# The second failure is one you can see. We make this data ourselves, so that we know the truth: a
+# gentle curve, plus noise. There are 22 rows to learn from. Another 200 are **test rows**, which we
+# lock away until section 6.
+#
+# **Guess first.** The true curve has degree 3. We will fit degree 15, which can draw every curve of
+# degree 3 and many more. Will it find the true one?
+
+# %%
+def true_curve(x):
+    return 4 * x**3 - 3 * x
+
+
+rng = np.random.RandomState(2)  # the same "random" numbers on every computer
+x_train = np.linspace(-1, 1, 22).round(2)
+y_train = (true_curve(x_train) + rng.normal(0, 0.3, 22)).round(2)
+x_test = rng.uniform(-1, 1, 200)
+y_test = true_curve(x_test) + rng.normal(0, 0.3, 200)
+
+X_train = polynomial_features(x_train, 15)
+wild = LinearRegression().fit(X_train, y_train)
+grid = np.linspace(-1, 1, 400)
+X_grid = polynomial_features(grid, 15)
+
+fig, ax = plt.subplots()
+plots.points(ax, x_train, y_train, label="training rows")
+ax.plot(grid, true_curve(grid), "--", color=style.TRUTH, label="true curve")
+ax.plot(grid, wild.predict(X_grid), color=style.MODEL, label="degree 15")
+fig.legend(loc="outside lower center", ncols=3, frameon=False)
+plots.show("A curve of degree 15 hugs the 22 points, and swings far off at the ends.")
+largest = np.abs(wild.coef_).max()
+print(f"The largest weight has a size of about {round(largest, -3):,.0f}.")
+
+# %% [markdown]
+# It does not. It bends to follow the noise, and between the last few points it swings far from the
+# truth. That is **overfitting**. Look at the largest weight, too. The true curve needs nothing larger
+# than 4.
+#
+# Both failures have the same symptom: **large weights that nearly cancel each other**. So let's make
+# large weights expensive.
+#
+# ## 2. A price on large weights
+#
+# Add up the squares of the weights. For the three pairs above, that gives 8, 26 and 20,816. They
+# predict equally well, but now we have a reason to prefer the modest (2, 2).
+#
+# We add that sum to the cost, times a number of our choosing called $\lambda$ ("lambda"):
+#
+# $$J(w, b) = \underbrace{\frac{1}{2m}\sum_{i=1}^{m}\left(f_i - y_i\right)^2}_{\text{the plain cost}}
+# \;+\; \underbrace{\frac{\lambda}{2m}\sum_{j=1}^{n} w_j^2}_{\text{the penalty}}$$
+#
+# As ever, there are $m$ rows and $n$ features, and $f_i$ is the prediction for row $i$. Fitting with
+# this cost is called **ridge regression**. With $\lambda = 0$ it is plain least squares. The larger
+# $\lambda$ is, the more a weight must improve the fit to be worth its price.
+#
+# Notice that **$b$ is not in the penalty**. It only slides the fit up or down, and cannot make it
+# wiggle. Adding 100 to every $y$ should add 100 to $b$ and change nothing else.
+#
+# Here is one by hand. Take one feature, $x = (1, 2)$, with $y = (3, 7)$, $w = 2$, $b = 1$ and
+# $\lambda = 3$. The predictions are 3 and 5, so the errors are 0 and −2, and the plain cost is
+# $4/4 = 1$. The penalty is $\frac{3}{4} \times 2^2 = 3$. So $J = 4$.
+#
+# ### Exercise 1: the regularized cost
+#
+# Write `compute_cost_regularized`. You may call `compute_cost_matrix` for the plain part. Throughout
+# this lab `X` is a table of shape `(m, n)` and `w` has shape `(n,)`, even when `n` is 1. We write
+# `lambda_` because `lambda` is one of Python's own words.
+
+# %% tags=["answer"]
+def compute_cost_regularized(X, y, w, b, lambda_):
+    """Return the plain cost plus the ridge penalty, as one number.
+
+    X has shape (m, n), y has shape (m,) and w has shape (n,). b is not penalised.
+    """
+    ### BEGIN SOLUTION
+    penalty = lambda_ / (2 * len(y)) * np.sum(w**2)
+    return compute_cost_matrix(X, y, w, b) + penalty
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    m, n = rng.integers(5, 8), rng.integers(3, 5)
+    return dict(
+        X=rng.normal(size=(m, n)).round(2),
+        y=rng.normal(size=m).round(2),
+        w=(rng.uniform(0.5, 3, n) * rng.choice([-1, 1], n)).round(2),
+        b=round(rng.uniform(0.5, 3), 2),
+        lambda_=round(rng.uniform(1.5, 4), 2),
+    )
+
+spec = Exercise(
+    compute_cost_regularized,
+    points=3,
+    examples=[
+        dict(X=np.array([[1], [2]]), y=np.array([3, 7]), w=np.array([2]), b=1, lambda_=3),
+        dict(X=np.array([[1, 0, 2], [0, 1, 1]]), y=np.array([4, 1]), w=np.array([1, -2, 2]), b=1, lambda_=2),
+    ],
+    cases=cases,
+    hints=[
+        "The answer is a sum of two numbers, and a function at the top of the lab gives you the first.",
+        "For the penalty, square each weight and then add up. m is the number of rows; b plays no part.",
+        "np.sum adds up an array. Multiply that sum by λ and divide by 2m, with brackets around the 2m.",
+    ],
+)
+
+@spec.mistake("the penalty is missing its factor λ/2m.", "Your result is the same whatever lambda_ is.")
+def bare_penalty(X, y, w, b, lambda_):
+    return compute_cost_matrix(X, y, w, b) + np.sum(w**2)
+
+@spec.mistake("it penalises b along with the weights.", "b cannot make the fit wiggle, so it goes free.")
+def penalises_b(X, y, w, b, lambda_):
+    return compute_cost_matrix(X, y, w, b) + lambda_ / (2 * len(y)) * (np.sum(w**2) + b**2)
+
+@spec.mistake("the penalty is not divided by m.", "Both parts of the cost have 2m underneath.")
+def no_m(X, y, w, b, lambda_):
+    return compute_cost_matrix(X, y, w, b) + lambda_ / 2 * np.sum(w**2)
+
+@spec.mistake("the penalty is twice what it should be.", "Look at the number under λ.")
+def no_half(X, y, w, b, lambda_):
+    return compute_cost_matrix(X, y, w, b) + lambda_ / len(y) * np.sum(w**2)
+
+@spec.mistake("the penalty is multiplied by m, not divided.", "Python reads a / 2 * m as (a / 2) * m.")
+def no_brackets(X, y, w, b, lambda_):
+    return compute_cost_matrix(X, y, w, b) + lambda_ / 2 * len(y) * np.sum(w**2)
+
+@spec.mistake("it squares the sum of the weights.", "Square first, or weights of 100 and -100 cost nothing.")
+def square_outside(X, y, w, b, lambda_):
+    return compute_cost_matrix(X, y, w, b) + lambda_ / (2 * len(y)) * np.sum(w) ** 2
+
+# %% [markdown]
+# Try it on the six houses, with the line $w = 200$, $b = -100$. The line never changes, so its errors
+# don't either. Only the price of its slope goes up.
+
+# %%
+houses = data.houses()
+sizes, prices = houses.matrix("size"), houses["price"]  # shapes (6, 1) and (6,)
+
+# %%
+for lambda_ in [0, 1, 10]:
+    J = compute_cost_regularized(sizes, prices, np.array([200.0]), -100.0, lambda_)
+    print(f"λ = {lambda_:2}: J = {J:.2f}")
+
+# %% [markdown]
+# You should see 9366.67, 12700.00 and 42700.00. Each unit of $\lambda$ adds $200^2 / 12$.
+#
+# ## 3. The penalty's pull
+#
+# To walk downhill on the new cost we need its gradient. The slope of a sum is the sum of the slopes,
+# so we only have to work out what the penalty adds.
+#
+# In the example by hand, the penalty was $\frac{3}{4}w^2$. At $w = 2$ that is 3, and at $w = 2.01$ it
+# is about 3.03. It rose by 0.03 for a nudge of 0.01, so its slope is 3. In general the slope of $w^2$
+# is $2w$, and that 2 cancels the 2 in $2m$:
+#
+# $$\frac{\partial J}{\partial w_j} = \text{(as before)} + \frac{\lambda}{m} w_j
+# \qquad\qquad \frac{\partial J}{\partial b} = \text{(as before)}$$
+#
+# Descent steps *against* the gradient, so the new term pulls each weight toward zero, like a spring:
+# hard when the weight is large, gently when it is small. Each step takes away the fraction
+# $\alpha\lambda/m$ of every weight, which is why this penalty is also called **weight decay**.
+#
+# ### Exercise 2: the regularized gradient
+#
+# Write `compute_gradient_regularized`. You may call `compute_gradient_matrix`. In the example by hand,
+# the plain gradient is $(-2, -1)$, so the answer is `([1], -1)`.
+
+# %% tags=["answer"]
+def compute_gradient_regularized(X, y, w, b, lambda_):
+    """Return (dj_dw, dj_db) for the regularized cost.
+
+    dj_dw has shape (n,), like w. dj_db is one number. Leave the arguments unchanged.
+    """
+    ### BEGIN SOLUTION
+    dj_dw, dj_db = compute_gradient_matrix(X, y, w, b)
+    return dj_dw + lambda_ / len(y) * w, dj_db
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    m, n = rng.integers(5, 8), rng.integers(3, 5)
+    return dict(
+        X=rng.normal(size=(m, n)).round(2),
+        y=rng.normal(size=m).round(2),
+        w=(rng.uniform(0.5, 3, n) * rng.choice([-1, 1], n)).round(2),
+        b=round(rng.uniform(0.5, 3), 2),
+        lambda_=round(rng.uniform(1.5, 4), 2),
+    )
+
+spec = Exercise(
+    compute_gradient_regularized,
+    points=4,
+    examples=[
+        dict(X=np.array([[1], [2]]), y=np.array([3, 7]), w=np.array([2]), b=1, lambda_=3),
+        dict(X=np.array([[1, 0, 2], [0, 1, 1]]), y=np.array([4, 1]), w=np.array([1, -2, 2]), b=1, lambda_=3),
+    ],
+    cases=cases,
+    parts=("dj_dw", "dj_db"),
+    hints=[
+        "Start from the plain gradient. Only one of its two parts changes.",
+        "Each weight feels a pull that depends on that weight alone, so there is no sum over the weights.",
+        "A number times the array w gives all the pulls at once. Which number? It has λ and m in it, and no 2.",
+    ],
+)
+
+@spec.mistake("the penalty's pull is half what it should be.", "The slope of w² is 2w. What does that 2 cancel?")
+def halved(X, y, w, b, lambda_):
+    dj_dw, dj_db = compute_gradient_matrix(X, y, w, b)
+    return dj_dw + lambda_ / (2 * len(y)) * w, dj_db
+
+@spec.mistake("it pulls on b too.", "b is not in the penalty, so dj_db is the same as before.")
+def penalises_b(X, y, w, b, lambda_):
+    dj_dw, dj_db = compute_gradient_matrix(X, y, w, b)
+    return dj_dw + lambda_ / len(y) * w, dj_db + lambda_ / len(y) * b
+
+@spec.mistake("the penalty's pull is not divided by m.", "The penalty has m underneath, and so does its slope.")
+def no_m(X, y, w, b, lambda_):
+    dj_dw, dj_db = compute_gradient_matrix(X, y, w, b)
+    return dj_dw + lambda_ * w, dj_db
+
+@spec.mistake("the penalty's slope has the wrong sign.", "The gradient points uphill. Descent does the subtracting.")
+def pushes(X, y, w, b, lambda_):
+    dj_dw, dj_db = compute_gradient_matrix(X, y, w, b)
+    return dj_dw - lambda_ / len(y) * w, dj_db
+
+@spec.mistake("every weight gets the same pull, from the sum of w.", "Each weight's pull depends on that weight alone.")
+def summed(X, y, w, b, lambda_):
+    dj_dw, dj_db = compute_gradient_matrix(X, y, w, b)
+    return dj_dw + lambda_ / len(y) * np.sum(w), dj_db
+
+@spec.mistake("the two parts are in the wrong order.", "Return (dj_dw, dj_db), with w first.")
+def swapped(X, y, w, b, lambda_):
+    dj_dw, dj_db = compute_gradient_matrix(X, y, w, b)
+    return dj_db, dj_dw + lambda_ / len(y) * w
+
+# %% [markdown]
+# Never trust a gradient until you have tested it against its cost. As in Lab 03, we use **finite
+# differences**: nudge one number a little each way, and see how fast the cost changes. We do it for one
+# feature and for six. (`np.eye(n)` is a table with ones down its diagonal and zeros elsewhere, so each of
+# its rows nudges just one weight.)
+
+# %% reveals=["numerical_gradient"]
+def compare_slopes(X, y, w, b, lambda_, h=0.001):
+    def J(w, b):
+        return compute_cost_regularized(X, y, w, b, lambda_)
+
+    nudged = [(J(w + d, b) - J(w - d, b)) / (2 * h) for d in h * np.eye(len(w))]
+    nudged.append((J(w, b + h) - J(w, b - h)) / (2 * h))
+    dj_dw, dj_db = compute_gradient_regularized(X, y, w, b, lambda_)
+    print("  by nudging   ", np.round(nudged, 3))
+    print("  your gradient", np.round(np.append(dj_dw, dj_db), 3))
+
+
+print("Six houses, one feature (the last number is for b)")
+compare_slopes(sizes, prices, np.array([200.0]), -100.0, lambda_=1)
+print("Longley, six features")
+compare_slopes(economy, jobs, np.array([1.0, -2, 3, 1, 2, -1]), 60.0, lambda_=5)
+
+# %% [markdown]
+# ## 4. Straight to the bottom
+#
+# The new cost is still a bowl, so we can jump straight to the place where its gradient is zero. A
+# formula that does so is called a **closed form**.
+#
+# Start with one feature: $x = (1, 2, 3)$ and $y = (2, 4, 9)$.
+#
+# 1. **Centre** both, which means subtracting their means, 2 and 5. That gives $x_c = (-1, 0, 1)$ and
+#    $y_c = (-3, -1, 4)$. The best line through centred data has no intercept, so $b$ is out of the way.
+# 2. The gradient is now $\frac{1}{m}\left(w\sum x_c^2 - \sum x_c y_c + \lambda w\right)$. It is zero when
+#    $\left(\sum x_c^2 + \lambda\right) w = \sum x_c y_c$. Here that reads $(2 + \lambda)\,w = 7$. Least squares
+#    gives $w = 3.5$, and $\lambda = 5$ shrinks it to $w = 1$.
+# 3. Bring $b$ back, so that the line passes through the two means: $b = 5 - 2 \times 1 = 3$.
+#
+# With many features the steps are the same, but step 2 has one equation for each weight:
+#
+# $$\left(X_c^\top X_c + \lambda I\right) w = X_c^\top y_c \qquad\qquad b = \bar y - \bar x \cdot w$$
+#
+# Here $\bar x$ holds the mean of each column, and $\bar y$ is the mean of $y$. $X_c^\top$ is the
+# transpose, with rows and columns swapped: `.T` in NumPy. $I$ is `np.eye(n)`, so $\lambda$ is added only
+# along the diagonal, like a ridge running across the table. And `np.linalg.solve(A, v)` finds the
+# `w` for which `A @ w` equals `v`.
+#
+# ### Exercise 3: ridge in closed form
+#
+# Write `fit_ridge` with NumPy. Centre the columns, but do not rescale them.
+
+# %% tags=["answer"]
+def fit_ridge(X, y, lambda_):
+    """Return the (w, b) with the lowest regularized cost.
+
+    X has shape (m, n) and y has shape (m,). w has shape (n,), and b is one number.
+    You may assume that there is only one best answer. Leave X and y unchanged.
+    """
+    ### BEGIN SOLUTION
+    x_mean, y_mean = X.mean(axis=0), y.mean()
+    Xc, yc = X - x_mean, y - y_mean
+    w = np.linalg.solve(Xc.T @ Xc + lambda_ * np.eye(X.shape[1]), Xc.T @ yc)
+    return w, y_mean - x_mean @ w
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    m, n = rng.integers(6, 9), rng.integers(3, 5)
+    return dict(
+        X=rng.normal(rng.uniform(-2, 2, n), 1, (m, n)).round(2),
+        y=rng.normal(3, 2, m).round(2),
+        lambda_=round(rng.uniform(1.5, 4), 2),
+    )
+
+spec = Exercise(
+    fit_ridge,
+    points=4,
+    examples=[
+        dict(X=np.array([[1], [2], [3]]), y=np.array([2, 4, 9]), lambda_=5),
+        dict(X=np.array([[0, 1], [2, 1], [0, 4], [2, 4]]), y=np.array([1, 5, 4, 9]), lambda_=3),
+    ],
+    cases=cases,
+    parts=("w", "b"),
+    hints=[
+        "Follow the three steps: centre, solve for w, then bring b back. Keep the means; you need them twice.",
+        "Each column has its own mean, so the mean of X needs axis=0. Products of tables use @, not *.",
+        "Give np.linalg.solve the n×n table in the brackets and the n numbers on the right of the equals sign. "
+        "For b, use the means of the original X and y: those of the centred ones are zero.",
+    ],
+)
+
+@spec.mistake("it penalises b along with the weights.", "A column of ones gets penalised like any other. Centre instead.")
+def penalises_b(X, y, lambda_):
+    A = np.column_stack([X, np.ones(len(y))])
+    both = np.linalg.solve(A.T @ A + lambda_ * np.eye(A.shape[1]), A.T @ y)
+    return both[:-1], both[-1]
+
+@spec.mistake("it adds λ to every entry of the table.", "λ belongs on the diagonal only. That is what I is for.")
+def no_identity(X, y, lambda_):
+    Xc = X - X.mean(axis=0)
+    w = np.linalg.solve(Xc.T @ Xc + lambda_, Xc.T @ y)
+    return w, y.mean() - X.mean(axis=0) @ w
+
+@spec.mistake("it uses λ/m where the equation has λ.", "Every term of the gradient has 1/m, so m cancels.")
+def extra_m(X, y, lambda_):
+    Xc = X - X.mean(axis=0)
+    w = np.linalg.solve(Xc.T @ Xc + lambda_ / len(y) * np.eye(X.shape[1]), Xc.T @ y)
+    return w, y.mean() - X.mean(axis=0) @ w
+
+@spec.mistake("it centres X by one mean for the whole table.", "Each column needs its own mean: give mean an axis.")
+def no_axis(X, y, lambda_):
+    Xc = X - X.mean()
+    w = np.linalg.solve(Xc.T @ Xc + lambda_ * np.eye(X.shape[1]), Xc.T @ (y - y.mean()))
+    return w, y.mean() - np.sum(X.mean() * w)
+
+@spec.mistake("it solves for w without centring first.", "Subtract the means from X and y before you multiply them.")
+def not_centred(X, y, lambda_):
+    w = np.linalg.solve(X.T @ X + lambda_ * np.eye(X.shape[1]), X.T @ y)
+    return w, y.mean() - X.mean(axis=0) @ w
+
+@spec.mistake("w is right, but b is just the mean of y.", "That suits the centred X. Step 3 uses the original X's means.")
+def b_is_mean(X, y, lambda_):
+    Xc = X - X.mean(axis=0)
+    return np.linalg.solve(Xc.T @ Xc + lambda_ * np.eye(X.shape[1]), Xc.T @ y), y.mean()
+
+# %% [markdown]
+# You now have two roads to the same place: descent with your gradient, and your closed form.
+# scikit-learn's `Ridge` is a third. Beware of its vocabulary: its name for our $\lambda$ is `alpha`, which has
+# nothing to do with the learning rate. Do the three agree?
+
+# %% reveals=["descent_step", "gradient_descent"]
+def descend(X, y, lambda_, num_iters, alpha=0.1):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(num_iters):
+        dj_dw, dj_db = compute_gradient_regularized(X, y, w, b, lambda_)
+        w, b = w - alpha * np.array(dj_dw), b - alpha * dj_db
+    return w, b
+
+
+def sklearn_ridge(X, y, lambda_):
+    model = Ridge(alpha=lambda_).fit(X, y)
+    return model.coef_, model.intercept_
+
+
+def report(label, w, b):
+    weights = " ".join(f"{weight:7.3f}" for weight in w)
+    print(f"{label:>24}:  w = {weights}   b = {np.squeeze(b):.3f}")
+
+
+for title, X, y in [("Six houses", sizes, prices), ("Longley", economy, jobs)]:
+    print(f"{title}, λ = 1")
+    report("descent", *descend(X, y, 1, num_iters=3000))
+    report("closed form", *fit_ridge(X, y, 1))
+    report("scikit-learn", *sklearn_ridge(X, y, 1))
+
+# %% [markdown]
+# They agree in every digit shown. For the houses, the penalty has lowered the slope from least squares'
+# 209.363 to 162.350. For Longley, the second weight, `gnp`, is now +1.086, and `year` has come down from
+# 8.43 to 1.062. The four near copies share the credit.
+#
+# ### Why is the penalty divided by m?
+#
+# **Guess first.** Suppose we had ten times as many houses, which happened to be ten copies of our six.
+# With $\lambda$ still 1, would the slope stay at 162, move toward 0, or move toward 209?
+
+# %%
+for copies in [1, 10, 100]:
+    X, y = np.repeat(sizes, copies, axis=0), np.repeat(prices, copies)
+    report(f"{len(y)} houses", *fit_ridge(X, y, 1))
+
+# %% [markdown]
+# It moves toward 209. The plain cost is an *average*, so it stays the same size however many rows
+# there are, while $\lambda/2m$ gets smaller. That is just what we want. The penalty stands for our doubt
+# about large weights, and the more evidence we have, the less that doubt should count.
+#
+# Put another way, multiply $J$ by $2m$ and you get $\sum(f_i - y_i)^2 + \lambda\sum w_j^2$. Every row has a
+# vote, and the penalty has a fixed number of votes. (This is the very sum that `Ridge` minimises, which is why
+# its `alpha` is our $\lambda$.)
+#
+# Dividing by $m$ is a convention, though, not a law. Leave it out and you get the same set of fits, each under
+# a different $\lambda$. Some libraries do leave it out, which brings us to a common puzzle.
+#
+# ### Why doesn't my result match scikit-learn's?
+#
+# It nearly always comes down to one of four things. Here is each one on the six houses.
+
+# %% reveals=["unscale_weights"]
+report("our answer, λ = 1", *fit_ridge(sizes, prices, 1))
+report("1. stopped early", *descend(sizes, prices, 1, num_iters=50))
+report("2. another kind of λ", *sklearn_ridge(sizes, prices, 6))  # 1 times m
+
+Z, mu, sigma = standardize(sizes)
+w, b = sklearn_ridge(Z, prices, 1)
+w = w / sigma  # back in the original units, to compare
+report("3. scaled first", w, b - mu @ w)
+
+with_ones = np.column_stack([sizes, np.ones(6)])
+w, b = Ridge(alpha=1, fit_intercept=False).fit(with_ones, prices).coef_
+report("4. b penalised", [w], b)
+
+# %% [markdown]
+# 1. **Descent stopped early.** `Ridge` jumps to the bottom, and 50 steps do not get there. Take more steps, and
+#    the gap closes.
+# 2. **The same number means a different penalty.** In scikit-learn's `SGDRegressor` the penalty is not divided by
+#    $m$, so its `alpha=1` aims at our $\lambda = 6$. To match our $\lambda$, give it `alpha=λ/m`. Keras needs
+#    `L2(λ/m)`, as you will see in the next lab. Always read a library's formula.
+# 3. **One side scaled its features.** Least squares draws the same line in any units. Ridge does not. Measure
+#    the houses in square feet, not thousands, and the slope becomes 1000 times smaller, so its penalty all but
+#    vanishes.
+# 4. **One side penalised $b$**, often by treating it as the weight of a column of ones.
+#
+# The third matters beyond matching numbers. We don't want a feature to escape the penalty because of its
+# units, so **standardize before you regularize**. This helper does that, calls your `fit_ridge`, and returns
+# the weights in the original units.
+
+# %% tags=["ready"] reveals=["unscale_weights"]
+def fit_scaled(X, y, lambda_):
+    """Ridge on standardized features. Returns (w, b) for the original X."""
+    Z, mu, sigma = standardize(X)
+    w, b = fit_ridge(Z, y, lambda_)
+    return w / sigma, b - mu @ (w / sigma)
+
+# %% [markdown]
+# ## 5. Taming the curve
+#
+# Back to the curve of degree 15. The explorer fits it with your `fit_ridge`, on 15 of our 22 training rows. It
+# keeps the other 7 as **validation rows**, to judge the fit on points that it has not seen. It standardizes the 15
+# features first. The middle panel has one line for each weight. If your function is right, the dots ride along the lines.
+#
+# **Guess first.** As $\lambda$ grows, what will the training error do? And the validation error?
+
+# %%
+explore_ridge(fit_ridge, x_train, y_train, degree=15)
+
+# %% [markdown]
+# Things to try:
+#
+# - Slide slowly to the right. Which goes first, the wiggles or the overall shape?
+# - Find the lowest validation error. How large is the largest weight there?
+# - Go all the way to the right. The curve goes flat. At what height would it lie if you gave the explorer
+#   `y_train + 10`? Try it.
+#
+# <details><summary>What you should see</summary>
+#
+# The wiggles go first, because they need huge weights and buy very little. The training error only ever rises:
+# $\lambda = 0$ is the best fit to the training rows by definition. The validation error falls and then rises.
+# It is lowest near $\lambda = 0.4$, where the largest weight has shrunk from 130 to about 1.
+#
+# On the left the model overfits. On the right it **underfits**: it is too stiff to follow even the true curve.
+# In the end only $b$ is left, because it goes free, and it settles on the mean of the training targets: about 0
+# here, and about 10 once you add 10.
+#
+# </details>
+#
+# ## 6. Choosing λ honestly
+#
+# The training error cannot choose $\lambda$, since it always votes for 0. The test rows must not: once they have
+# helped to choose, they are no longer unseen, and their error flatters us. And seven validation rows are a
+# small jury. So we use **k-fold cross-validation** from the last lab, in which every training row gets a turn.
+#
+# Give each row a fold number. To score one $\lambda$, take each fold in turn: fit on all the *other* rows, and
+# measure the mean squared error on the fold. Then average. With two folds, it might go like this:
+#
+# | λ | error on fold 0 | error on fold 1 | average |
+# |---|---|---|---|
+# | 0.1 | 9 | 3 | 6 |
+# | 1 | 4 | 4 | **4** |
+# | 10 | 5 | 9 | 7 |
+#
+# We would choose $\lambda = 1$.
+#
+# NumPy can pick the rows for you. If `fold` is `[0, 1, 0, 1]`, then `fold == 0` is `[True, False, True, False]`,
+# and `X[fold == 0]` holds the rows marked `True`. `X[fold != 0]` holds the rest. And `np.argmin` gives the
+# *position* of the smallest number in a list.
+#
+# ### Exercise 4: choose λ
+#
+# Write `choose_lambda`. Its first argument is a function, which you call as `w, b = fit(X, y, lambda_)` with
+# whichever rows you want it to learn from. Score by the plain mean squared error, with no ½ and **no penalty**.
+# The penalty is a tool for fitting; here we only ask how good the predictions are.
+
+# %% tags=["answer"]
+def choose_lambda(fit, X, y, fold, lambdas):
+    """Return (best_lambda, errors), by cross-validation.
+
+    fold has one whole number for each row, from 0 to k - 1. Folds may differ in size.
+    errors has one number for each of lambdas, in the same order: the plain average
+    of the k folds' mean squared errors.
+    best_lambda is the one with the lowest error. You may assume that there is no tie.
+    """
+    ### BEGIN SOLUTION
+    errors = []
+    for lambda_ in lambdas:
+        scores = []
+        for k in range(max(fold) + 1):
+            w, b = fit(X[fold != k], y[fold != k], lambda_)
+            misses = X[fold == k] @ w + b - y[fold == k]
+            scores.append(np.mean(misses**2))
+        errors.append(sum(scores) / len(scores))
+    return lambdas[np.argmin(errors)], errors
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def probe(answer, X, y, fold, lambdas):
+    def toy_fit(X, y, lambda_):
+        return np.dot(y, X) / lambda_, 1.0
+
+    return answer(toy_fit, X, y, fold, lambdas)
+
+def cases(rng):
+    m = rng.choice([5, 7])
+    X = rng.normal(size=(m, 3)).round(2)
+    return dict(
+        X=X,
+        y=(X.sum(axis=1) + rng.normal(size=m)).round(2),
+        fold=rng.permutation(np.arange(m) % (m // 2)),
+        lambdas=rng.permutation([1.5, 6, 25] * rng.uniform(0.8, 1.2, 3)).round(2).tolist(),
+    )
+
+spec = Exercise(
+    choose_lambda,
+    points=4,
+    examples=[dict(X=np.array([[1], [2]]), y=np.array([2, 4]), fold=np.array([0, 1]), lambdas=[2, 4])],
+    cases=cases,
+    counts=(2, 3),
+    probe=probe,
+    parts=("best_lambda", "errors"),
+    hints=[
+        "You need two loops, one inside the other: for each λ, and for each fold number.",
+        "In the inner loop, fit on the rows where fold != k, and predict the rows where fold == k. "
+        "The largest fold number tells you how many folds there are.",
+        "Start a fresh list of scores for each λ, and add its average to errors once the inner loop ends. "
+        "np.argmin then says where in lambdas to look.",
+    ],
+)
+
+@spec.mistake("it fits on every row, including the fold it then scores.", "A fold is only a fair judge if the fit has not seen it.")
+def leaks(fit, X, y, fold, lambdas):
+    errors = []
+    for lambda_ in lambdas:
+        w, b = fit(X, y, lambda_)
+        errors.append(np.mean([np.mean((X @ w + b - y)[fold == k] ** 2) for k in np.unique(fold)]))
+    return lambdas[np.argmin(errors)], errors
+
+@spec.mistake("it scores each fit on the rows that it learned from.", "That is the training error. Score the rows you left out.")
+def training_error(fit, X, y, fold, lambdas):
+    def score(k, lambda_):
+        w, b = fit(X[fold != k], y[fold != k], lambda_)
+        return np.mean((X @ w + b - y)[fold != k] ** 2)
+
+    errors = [np.mean([score(k, lambda_) for k in np.unique(fold)]) for lambda_ in lambdas]
+    return lambdas[np.argmin(errors)], errors
+
+@spec.mistake("it returns the position of the best λ, not λ itself.", "Use the position to look in lambdas.")
+def position(fit, X, y, fold, lambdas):
+    def score(k, lambda_):
+        w, b = fit(X[fold != k], y[fold != k], lambda_)
+        return np.mean((X @ w + b - y)[fold == k] ** 2)
+
+    errors = [np.mean([score(k, lambda_) for k in np.unique(fold)]) for lambda_ in lambdas]
+    return np.argmin(errors), errors
+
+@spec.mistake("the errors are half what they should be.", "The cost J has a ½ in it. The mean squared error does not.")
+def halved(fit, X, y, fold, lambdas):
+    def score(k, lambda_):
+        w, b = fit(X[fold != k], y[fold != k], lambda_)
+        return compute_cost_matrix(X[fold == k], y[fold == k], w, b)
+
+    errors = [np.mean([score(k, lambda_) for k in np.unique(fold)]) for lambda_ in lambdas]
+    return lambdas[np.argmin(errors)], errors
+
+@spec.mistake("it scores with the regularized cost.", "Judge the predictions alone: mean squared error, with no penalty.")
+def penalised(fit, X, y, fold, lambdas):
+    def score(k, lambda_):
+        w, b = fit(X[fold != k], y[fold != k], lambda_)
+        return compute_cost_matrix(X[fold == k], y[fold == k], w, b) + lambda_ * (w @ w) / (2 * np.sum(fold == k))
+
+    errors = [np.mean([score(k, lambda_) for k in np.unique(fold)]) for lambda_ in lambdas]
+    return lambdas[np.argmin(errors)], errors
+
+@spec.mistake("it averages over the rows, not over the folds.", "Find each fold's mean squared error, then average those k numbers.")
+def pooled(fit, X, y, fold, lambdas):
+    def total(k, lambda_):
+        w, b = fit(X[fold != k], y[fold != k], lambda_)
+        return np.sum((X @ w + b - y)[fold == k] ** 2)
+
+    errors = [sum(total(k, lambda_) for k in np.unique(fold)) / len(y) for lambda_ in lambdas]
+    return lambdas[np.argmin(errors)], errors
+
+# %% [markdown]
+# On a new problem the best $\lambda$ could be 0.001 or 100, so the candidates go up by factors, not by equal
+# steps. We hand over `fit_scaled`, which standardizes *inside* each fit. That way even the means and deviations
+# come only from the rows that the fit may see.
+
+# %%
+lambdas = [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100]
+fold = np.arange(22) % 5  # 0, 1, 2, 3, 4, 0, 1, ... like dealing cards
+best_lambda, errors = choose_lambda(fit_scaled, X_train, y_train, fold, lambdas)
+
+fig, ax = plt.subplots()
+ax.semilogx(lambdas, errors, "o-", color=style.HELD_OUT, label="average over 5 folds")
+ax.axvline(best_lambda, color=style.GREY, linestyle=":", label="your choice")
+ax.set(xlabel="λ (log scale)", ylabel="mean squared error")
+ax.legend()
+plots.show("The cross-validation error falls as λ grows, then rises again.")
+print(f"The best λ is {best_lambda:g}, with an error of {min(errors):.2f}.")
+
+# %% [markdown]
+# The choice is made, and the test rows had no say in it. Now we fit once more, on all 22 training rows, and
+# unlock the test rows for their one job.
+
+# %%
+best_lambda, _ = choose_lambda(fit_scaled, X_train, y_train, fold, lambdas)
+fits = {
+    "no penalty": (wild.coef_, wild.intercept_),
+    f"ridge, λ = {best_lambda:g}": fit_scaled(X_train, y_train, best_lambda),
+}
+X_test = polynomial_features(x_test, 15)
+
+fig, axes = plt.subplots(1, 2, figsize=(9, 3.8), sharey=True)
+for ax, (title, (w, b)) in zip(axes, fits.items(), strict=True):
+    plots.points(ax, x_test, y_test, color=style.HELD_OUT, label="test rows")
+    ax.plot(grid, true_curve(grid), "--", color=style.TRUTH, label="true curve")
+    ax.plot(grid, X_grid @ w + b, color=style.MODEL, label="degree 15")
+    ax.set(title=title, xticks=[-1, -0.5, 0, 0.5, 1])
+    on_train = np.mean((X_train @ w + b - y_train) ** 2)
+    on_test = np.mean((X_test @ w + b - y_test) ** 2)
+    print(f"{title:>14}: training error {on_train:.2f}, test error {on_test:.2f}")
+ax.legend()
+plots.show("With no penalty the fit swings away from the test rows. Ridge follows them.")
+
+# %% [markdown]
+# The same 15 features and the same 22 rows, and the test error has fallen from 2.17 to 0.12. Even the true
+# curve would score about 0.09, because the noise has a standard deviation of 0.3 and nobody can predict noise.
+#
+# Look at what we paid. The training error went *up*, and the curve is a little too flat. Ridge accepts a
+# small, steady error (called **bias**) in return for a fit that depends much less on the luck of the noise (less
+# **variance**).
+#
+# ## 7. Lasso: a penalty that says no
+#
+# Ridge makes weights small, but it almost never makes one exactly zero. Its spring gets weaker as a weight
+# shrinks, so it never finishes the job. **Lasso** charges for the *size* of each weight, not its square:
+#
+# $$J(w, b) = \frac{1}{2m}\sum_{i=1}^{m}\left(f_i - y_i\right)^2 + \frac{\lambda}{m}\sum_{j=1}^{n} |w_j|$$
+#
+# The slope of $|w|$ is +1 or −1, however small $w$ is. So lasso pulls just as hard on a tiny weight as on a
+# large one. In a step of descent, ridge takes away a *fraction* of each weight, and lasso takes away a fixed
+# *amount*, stopping at zero:
+#
+# | weights before | 5 | 0.4 | −3 |
+# |---|---|---|---|
+# | ridge takes 20% | 4 | 0.32 | −2.4 |
+# | lasso takes 1 | 4 | **0** | −2 |
+#
+# ### Exercise 5: find the bug
+#
+# `lasso_shrink` is meant to do the last row of that table. Given `[5, 0.4]` and an amount of 1, it rightly
+# returns `[4, 0]`. But every model fitted with it claims that nothing ever *lowers* the target. Find out why,
+# and mend it.
+#
+# Three NumPy tools may help. Each works on every entry of an array: `np.maximum(a, 0)` turns negative entries
+# into 0, `np.abs` drops the signs, and `np.sign` keeps only the signs, as −1, 0 or 1.
+
+# %% tags=["bug"]
+def lasso_shrink(w, amount):
+    """Return a new array: each weight moved toward 0 by amount, but never past 0.
+
+    w has shape (n,), and amount is one number, 0 or more.
+    """
+    return np.maximum(w - amount, 0)
+
+# %% tags=["answer"]
+def lasso_shrink(w, amount):
+    """Return a new array: each weight moved toward 0 by amount, but never past 0.
+
+    w has shape (n,), and amount is one number, 0 or more.
+    """
+    ### BEGIN SOLUTION
+    return np.sign(w) * np.maximum(np.abs(w) - amount, 0)
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    amount = round(rng.uniform(0.5, 2), 2)
+    w = amount * np.array([3, -3, 0.5, -0.5, 0, 2]) * rng.uniform(0.7, 1.3, 6)
+    w = rng.permutation(w)[: rng.integers(5, 7)]
+    return dict(w=w.round(2) if rng.random() < 0.6 else w.round().astype(int), amount=amount)
+
+spec = Exercise(
+    lasso_shrink,
+    points=2,
+    examples=[dict(w=np.array([5, 0.4, -3]), amount=1), dict(w=np.array([2, -1, 0, -4]), amount=1.5)],
+    cases=cases,
+    hints=[
+        "Work out by hand what the code does to the weight -3. What should it do?",
+        "For a negative weight, toward zero means up. The code is right about positive numbers only.",
+        "The sizes of the weights are never negative, so shrink those. Then give each its sign back.",
+    ],
+)
+
+@spec.mistake("negative weights come back positive.", "The sizes are right. Now give each weight its sign back.")
+def loses_sign(w, amount):
+    return np.maximum(np.abs(w) - amount, 0)
+
+@spec.mistake("small weights shoot past zero.", "A weight smaller than amount should stop at exactly 0.")
+def overshoots(w, amount):
+    return w - amount * np.sign(w)
+
+@spec.mistake("large weights are not shrunk at all.", "Those that survive must still move toward 0 by amount.")
+def only_cuts(w, amount):
+    return np.where(np.abs(w) > amount, w, 0)
+
+@spec.mistake("the results are cut to whole numbers.", "A copy of an integer array holds only integers. Make it float.")
+def truncates(w, amount):
+    return (np.sign(w) * np.maximum(np.abs(w) - amount, 0)).astype(w.dtype)
+
+# %% [markdown]
+# That little function is all it takes to fit a lasso: take a plain step of descent, shrink, and repeat. Let's
+# set it beside scikit-learn on the Longley data. Mind the vocabulary again: the `alpha` of `Lasso` is our
+# $\lambda/m$. (If the two columns differ, the bug is still there.)
+
+# %% reveals=["descent_step", "gradient_descent"]
+lambda_, alpha, m = 1, 0.3, len(jobs)
+w, b = np.zeros(6), 0.0
+for _ in range(5000):
+    dj_dw, dj_db = compute_gradient_matrix(economy, jobs, w, b)
+    w = np.array(lasso_shrink(w - alpha * dj_dw, alpha * lambda_ / m))
+    b = b - alpha * dj_db
+
+lasso = Lasso(alpha=lambda_ / m, tol=1e-10, max_iter=100_000).fit(economy, jobs)
+print(f"{'':12}    yours  scikit-learn")
+for name, yours, theirs in zip(names, w, lasso.coef_, strict=True):
+    print(f"{name:>12} {yours:z8.3f} {theirs:z13.3f}")  # z prints -0.0 as 0.0
+
+# %% [markdown]
+# Four of the six weights are exactly zero. Lasso has *chosen features*: more `gnp`, more jobs; more
+# `unemployed`, fewer jobs. That is a model you could explain in one breath.
+#
+# Here are the two penalties side by side. The weights are in millions of jobs.
+
+# %%
+explore_lasso(fit_ridge, economy, jobs, names)
+
+# %% [markdown]
+# Things to try:
+#
+# - Follow `gnp` in the ridge panel. At about what $\lambda$ does it turn positive?
+# - Compare $\lambda = 0.1$ with $\lambda = 1$. What does each penalty do with the four near copies?
+#
+# <details><summary>What you should see</summary>
+#
+# Under ridge, `gnp` turns positive just past $\lambda = 0.01$, and by $\lambda = 1$ the four near copies have similar
+# weights. Lasso tends to back one of them and drop the rest: `year` at 0.1, but `gnp` at 1. So a zero from lasso
+# does not mean that a feature is unimportant. It may only mean that a near copy got the job.
+#
+# The same $\lambda$ is not equally strong in the two penalties, so give each its own cross-validation.
+#
+# </details>
+#
+# So, does a growing economy employ fewer people? These sixteen years give no good reason to think so: a small
+# penalty was enough to flip that sign. They cannot tell us how much of the rise in jobs belongs to `gnp` and how
+# much to its near copies, either. A penalty makes the weights steadier. It does not turn them into causes.
+#
+# **In your own words.** A friend fits ridge with 50 values of $\lambda$. "The training error was lowest at
+# $\lambda = 0$," they say, "which seemed wrong. So I took the $\lambda$ with the lowest test error, and I'm
+# reporting that error." Explain why the training error chose 0, what is wrong with the number they report, and
+# what they should do instead.
+
+# %% [markdown] question="why_not_tune_on_test" points=3
+# With λ = 0 the fit minimises the training error and nothing else. Any penalty moves the weights away from that
+# minimum, so the training error can only rise with λ, whether or not the model is overfitting.
+#
+# The lowest of 50 test errors belongs partly to the λ that happened to suit the noise in those rows. The test rows
+# have helped to choose the model, so they are no longer unseen, and the number is likely to be too hopeful.
+#
+# They should choose λ by cross-validation on the training rows, scaling inside each fold, then refit on all the
+# training rows and measure the error once, on test rows that played no part (ideally fresh ones, by now).
+
+# %% [markdown]
+# ## Recap
+#
+# - Large weights that nearly cancel are a sign that a model has more freedom than its data can pin down.
+# - **Ridge** adds $\frac{\lambda}{2m}\sum w_j^2$ to the cost and $\frac{\lambda}{m}w_j$ to the gradient. It leaves $b$
+#   alone, and it has a closed form.
+# - Too little $\lambda$ overfits, and too much underfits. Standardize, choose $\lambda$ by cross-validation, and use
+#   the test rows once.
+# - **Lasso** charges for $|w_j|$, and sets some weights to exactly zero. Reach for it when you want few features, and for
+#   ridge when many may each help a little.
+# - When two programs disagree, ask about convergence, the meaning of $\lambda$, scaling and $b$.
+#
+# Next, you will hand the gradient over to TensorFlow, and check that it takes the very steps that you do.

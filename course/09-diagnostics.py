@@ -663,7 +663,8 @@ low, high = middle_interval(slopes, 95)
 print(f"slope {slope:.2f}, with a 95% interval from {low:.2f} to {high:.2f}")
 
 fig, ax = plt.subplots()
-plots.points(ax, three_lines, depth - three_lines, "predicted depth (mm)", "residual (mm)")
+left_over = depth - three_lines
+plots.points(ax, three_lines, left_over, "predicted depth (mm)", "residual (mm)")
 ax.axhline(0, color=style.MODEL)
 plots.show("The new residuals lie in two groups, both centred on zero.")
 

@@ -126,3 +126,12 @@ def seattle() -> None:
     Columns: date, precipitation (mm), temp_max and temp_min (°C), wind (m/s).
     Source: NOAA, through vega-datasets. Licence: public domain.
     """
+
+
+@_data_set
+def hundred() -> None:
+    """100 made-up points, scattered about a straight line. The first 80 are for training, the rest to test.
+
+    Columns: x and y, with no units.
+    Source: scikit-learn's make_regression(n_samples=100, n_features=1, bias=10, noise=10, random_state=2).
+    """

@@ -1,0 +1,62 @@
+"""Whether a right answer ever fails by chance: python -m benchmarks.repeatability [LAB] [--runs N]
+
+Each run is a fresh interpreter, with its own hash seed and random state. It runs the solution's ready
+and answer cells, then every exercise's visible and hidden check.
+"""
+
+import argparse
+import multiprocessing
+import time
+from pathlib import Path
+
+from lab_utils import check
+from lab_utils.checking.observe import describe, quietly
+from lab_utils.checking.signals import Notice
+from labkit import notebook
+
+SOLUTIONS = notebook.find(Path(__file__).resolve().parents[1] / "solutions")
+
+
+def run_checks(lab: str) -> tuple[dict[str, str | None], float]:
+    """What went wrong in each check, if anything, and the CPU seconds that all of them took."""
+    scope, failures, seconds = {"__name__": "__main__"}, {}, 0.0
+    for cell in notebook.read(SOLUTIONS[lab])["cells"]:
+        if notebook.role(cell) in ("ready", "answer"):
+            exec(cell["source"], scope)
+        elif notebook.role(cell) == "test":
+            name, start = notebook.exercise_of(cell), time.process_time()
+            for kind, hidden in (("visible", None), ("hidden", notebook.split_hidden(cell["source"])[1])):
+                failures[f"{name}, {kind}"] = None
+                try:
+                    with quietly():
+                        check(scope[name], hidden=hidden)
+                except Notice as failure:
+                    failures[f"{name}, {kind}"] = describe(failure)
+            seconds += time.process_time() - start
+    return failures, seconds
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("lab", nargs="?", default="08-frameworks", choices=SOLUTIONS)
+    parser.add_argument("--runs", type=int, default=20)
+    options = parser.parse_args()
+    if options.runs < 1:
+        parser.error("--runs must be at least 1")
+    with multiprocessing.get_context("spawn").Pool(2, maxtasksperchild=1) as pool:
+        runs, seconds = zip(*pool.map(run_checks, [options.lab] * options.runs, chunksize=1), strict=True)
+
+    for number, run in enumerate(runs, start=1):
+        for name, failure in run.items():
+            if failure:
+                print(f"Run {number}, {name}: {failure}")
+    clean = sum(not any(run.values()) for run in runs)
+    outcomes = [failure is None for run in runs for failure in run.values()]
+    print(f"{options.lab}: {clean} of {len(runs)} fresh processes passed every check.")
+    print(f"{sum(outcomes)} of {len(outcomes)} visible and hidden checks passed.")
+    print(f"The checks of one process took {min(seconds):.2f} to {max(seconds):.2f} s of CPU.")
+    return int(clean < len(runs))
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,1130 @@
+# %% [markdown]
+# # Lab 08: One model, three ways
+#
+# A health study has 20,190 records. Must we read every one of them before we take a single
+# step downhill? And when a library offers to take the steps for us, how do we know that it
+# takes the same ones?
+#
+# You have built every part of linear regression by hand, so you are well placed to find out.
+# In this lab you will write the same model three times:
+#
+# 1. as a **NumPy class**, where you supply the gradient and the loop;
+# 2. in **TensorFlow**, which works out the gradient for you;
+# 3. in **Keras**, which runs the loop as well.
+#
+# On the way you will learn to train on a few rows at a time. By the end you will be able to make
+# all three agree step for step, and to say why they usually don't.
+
+# %% tags=["ready"]
+import time
+
+import matplotlib.pyplot as plt
+import numpy as np
+
+from lab_utils import NotAttempted, check, data, hint, plots, style
+from lab_utils.explorers.frameworks import explore_batches, explore_runs
+
+points = data.hundred()
+X_train, y_train = points.matrix("x")[:80], points["y"][:80]
+X_test, y_test = points.matrix("x")[80:], points["y"][80:]
+
+# %% [markdown]
+# To test new tools, it helps to have a problem whose answer we know. Ours is 100 made-up points
+# scattered about a line. We train on 80 and hold out 20. `X_train` is a matrix with 80 rows and
+# one column, so everything you write will also work with many features.
+
+# %%
+best_w, best_b = np.polyfit(X_train[:, 0], y_train, 1)
+print(f"least squares: w = {best_w:.4f}, b = {best_b:.4f}")
+
+fig, ax = plt.subplots()
+plots.fit(ax, X_train, y_train, best_w, best_b, "x (no units)", "y (no units)")
+plots.points(ax, X_test, y_test, "x (no units)", "y (no units)",
+             color=style.HELD_OUT, marker="s", label="held out")
+ax.legend()
+plots.show("80 training points and 20 held-out points, all close to a rising line.")
+
+# %% [markdown]
+# That line is the target for all three versions. The cost is the one from Lab 07, with its ridge
+# penalty. Setting $\lambda = 0$ turns the penalty off.
+#
+# $$J = \frac{1}{2m}\sum_{i=1}^{m} (f_i - y_i)^2 + \frac{\lambda}{2m}\sum_{j=1}^{n} w_j^2$$
+#
+# Here it is, with its gradient, ready to use.
+
+# %% tags=["ready"] reveals=["compute_cost_matrix", "compute_gradient_matrix"]
+def compute_cost_regularized(X, y, w, b, lambda_):
+    errors = X @ w + b - y
+    return (errors @ errors + lambda_ * (w @ w)) / (2 * len(y))
+
+
+def compute_gradient_regularized(X, y, w, b, lambda_):
+    errors = X @ w + b - y
+    return (X.T @ errors + lambda_ * w) / len(y), errors.sum() / len(y)
+
+# %% [markdown]
+# ## 1. The first way: a model that remembers
+#
+# So far you have carried `w` and `b` from one function to the next yourself. With two or three
+# models in a notebook, it is easy to pick up the wrong pair. Libraries avoid this by keeping a
+# model's numbers and its functions together, in one **object**.
+#
+# You have used objects all along. An array holds values such as `X.shape`, called
+# **attributes**, and functions such as `X.mean()`, called **methods**. A **class** is the recipe
+# for making a kind of object. Here is a whole one, for a lazy model that ignores `X` and
+# predicts the average target, times a factor that you choose.
+
+# %%
+class AverageModel:
+    def __init__(self, factor):
+        self.factor = factor
+
+    def fit(self, X, y):
+        self.average = np.mean(y)
+
+    def predict(self, X):
+        return np.full(len(X), self.factor * self.average)  # one copy for each row
+
+
+plain = AverageModel(1)
+double = AverageModel(2)
+plain.fit([[1], [2]], [10, 20])
+double.fit([[1], [2]], [1, 3])
+
+# %% [markdown]
+# Three things are new.
+#
+# - `AverageModel(2)` makes a fresh object, then runs `__init__` (two underscores on each side)
+#   to set it up.
+# - Every method's first parameter is `self`, the object that it was called on. You never pass
+#   it: in `plain.fit(X, y)`, Python fills in `self` with `plain`.
+# - A name that starts with `self.` is stored on the object, and stays there. Any other name is
+#   forgotten when the method ends, as in an ordinary function.
+#
+# **Before you run the next cell, guess.** We fitted `double` last. Has that changed what `plain`
+# predicts?
+
+# %%
+print("plain: ", plain.average, plain.predict([[7], [8]]))
+print("double:", double.average, double.predict([[7], [8]]))
+
+# %% [markdown]
+# It hasn't. Each object has its own `average`, and that is the whole point.
+#
+# ### Exercise 1: `NumpyRegressor`
+#
+# Write linear regression in the same form. `X` has shape (m, n) and `y` has shape (m,).
+#
+# - `__init__` stores the three settings.
+# - `fit` starts afresh on every call: `self.w` is n zeros (`np.zeros(n)`), `self.b` is 0, and
+#   `self.costs` is an empty list. Then it takes `num_iters` steps of gradient descent. Just
+#   **before** each step it appends the cost to `self.costs`, as Keras does, so the list ends
+#   with `num_iters` entries. It need not return anything.
+# - `predict` returns one prediction for each row of `X`, in a flat array.
+#
+# Use the two ready functions above for the cost and the gradient.
+
+# %% tags=["answer"]
+class NumpyRegressor:
+    """Linear regression with a ridge penalty, trained by gradient descent."""
+
+    def __init__(self, alpha, lambda_, num_iters):
+        """Store the settings."""
+        ### BEGIN SOLUTION
+        self.alpha = alpha
+        self.lambda_ = lambda_
+        self.num_iters = num_iters
+        ### END SOLUTION
+
+    def fit(self, X, y):
+        """Descend from zeros. Set self.w, self.b and self.costs (J before each step)."""
+        ### BEGIN SOLUTION
+        self.w, self.b, self.costs = np.zeros(X.shape[1]), 0.0, []
+        for _ in range(self.num_iters):
+            cost = compute_cost_regularized(X, y, self.w, self.b, self.lambda_)
+            self.costs.append(cost)
+            dj_dw, dj_db = compute_gradient_regularized(
+                X, y, self.w, self.b, self.lambda_
+            )
+            self.w = self.w - self.alpha * dj_dw
+            self.b = self.b - self.alpha * dj_db
+        ### END SOLUTION
+
+    def predict(self, X):
+        """Return a flat array with one prediction for each row of X."""
+        ### BEGIN SOLUTION
+        return X @ self.w + self.b
+        ### END SOLUTION
+
+# %% tags=["spec"]
+def probe(answer, X, y, alpha, lambda_, num_iters, X_new):
+    model = answer(alpha, lambda_, num_iters)
+    model.fit(X, y)
+    model.fit(X, y)
+    return model.w, model.b, model.costs, model.predict(X_new)
+
+def cases(rng):
+    m, n = rng.integers(5, 8), rng.integers(3, 5)
+    return dict(
+        X=rng.normal(size=(m, n)).round(2), y=rng.normal(3, 2, size=m).round(2),
+        alpha=round(rng.uniform(0.05, 0.2), 2), lambda_=round(rng.uniform(1, 3), 2),
+        num_iters=rng.integers(2, 5), X_new=rng.normal(size=(2, n)).round(2),
+    )
+
+spec = Exercise(
+    NumpyRegressor,
+    points=4,
+    examples=[dict(X=np.array([[1], [3]]), y=np.array([2, 6]), alpha=0.1, lambda_=2, num_iters=2, X_new=np.array([[2]]))],
+    cases=cases,
+    counts=(1, 3),
+    probe=probe,
+    parts=("w", "b", "costs", "predictions"),
+    hints=[
+        "Follow AverageModel. Whatever a later method needs must be stored under a name that starts with `self.`.",
+        "fit is your descent loop from Lab 04. The number of features is X.shape[1], and the settings are now "
+        "self.alpha, self.lambda_ and self.num_iters.",
+        "In fit, reset w, b and costs first. Each turn of the loop then does three things in order: append the cost, "
+        "get both gradients, move w and b against them. predict is the model f of Lab 05, with the stored w and b.",
+    ],
+)
+
+@spec.mistake("the model has no w after fitting.", "A plain `w` is forgotten when fit ends. What do stored names start with?")
+class forgets_self:
+    def __init__(self, alpha, lambda_, num_iters):
+        pass
+
+    def fit(self, X, y):
+        pass
+
+@spec.mistake("fit has no `self` parameter.", "Python passes the object first, so every method needs a place for it.")
+class no_self_parameter:
+    def __init__(self, alpha, lambda_, num_iters):
+        pass
+
+    def fit(X, y):
+        pass
+
+@spec.mistake("the list of costs keeps those of an earlier fit.", "`__init__` runs only once. Where should the list be emptied?")
+class keeps_costs:
+    def __init__(self, alpha, lambda_, num_iters):
+        self.alpha, self.lambda_, self.num_iters, self.costs = alpha, lambda_, num_iters, []
+
+    def fit(self, X, y):
+        self.w, self.b = np.zeros(X.shape[1]), 0.0
+        for _ in range(self.num_iters):
+            self.costs.append(compute_cost_regularized(X, y, self.w, self.b, self.lambda_))
+            dj_dw, dj_db = compute_gradient_regularized(X, y, self.w, self.b, self.lambda_)
+            self.w, self.b = self.w - self.alpha * dj_dw, self.b - self.alpha * dj_db
+
+    def predict(self, X):
+        return X @ self.w + self.b
+
+@spec.mistake("it records the cost after each step, not before.", "The first entry should be the cost at w = 0, b = 0.")
+class records_late:
+    def __init__(self, alpha, lambda_, num_iters):
+        self.alpha, self.lambda_, self.num_iters = alpha, lambda_, num_iters
+
+    def fit(self, X, y):
+        self.w, self.b, self.costs = np.zeros(X.shape[1]), 0.0, []
+        for _ in range(self.num_iters):
+            dj_dw, dj_db = compute_gradient_regularized(X, y, self.w, self.b, self.lambda_)
+            self.w, self.b = self.w - self.alpha * dj_dw, self.b - self.alpha * dj_db
+            self.costs.append(compute_cost_regularized(X, y, self.w, self.b, self.lambda_))
+
+    def predict(self, X):
+        return X @ self.w + self.b
+
+@spec.mistake("it trains with no penalty.", "Both ready functions need the λ that `__init__` was given.")
+class no_penalty:
+    def __init__(self, alpha, lambda_, num_iters):
+        self.alpha, self.num_iters = alpha, num_iters
+
+    def fit(self, X, y):
+        self.w, self.b, self.costs = np.zeros(X.shape[1]), 0.0, []
+        for _ in range(self.num_iters):
+            self.costs.append(compute_cost_regularized(X, y, self.w, self.b, 0))
+            dj_dw, dj_db = compute_gradient_regularized(X, y, self.w, self.b, 0)
+            self.w, self.b = self.w - self.alpha * dj_dw, self.b - self.alpha * dj_db
+
+    def predict(self, X):
+        return X @ self.w + self.b
+
+@spec.mistake("fit is right, but predict leaves out b.", "Every prediction is off by the same amount.")
+class no_intercept:
+    def __init__(self, alpha, lambda_, num_iters):
+        self.alpha, self.lambda_, self.num_iters = alpha, lambda_, num_iters
+
+    def fit(self, X, y):
+        self.w, self.b, self.costs = np.zeros(X.shape[1]), 0.0, []
+        for _ in range(self.num_iters):
+            self.costs.append(compute_cost_regularized(X, y, self.w, self.b, self.lambda_))
+            dj_dw, dj_db = compute_gradient_regularized(X, y, self.w, self.b, self.lambda_)
+            self.w, self.b = self.w - self.alpha * dj_dw, self.b - self.alpha * dj_db
+
+    def predict(self, X):
+        return X @ self.w
+
+# %%
+model = NumpyRegressor(alpha=0.2, lambda_=0, num_iters=50)
+model.fit(X_train, y_train)
+print(f"your class:    w = {model.w[0]:.3f}, b = {model.b:.3f}")
+print(f"least squares: w = {best_w:.3f}, b = {best_b:.3f}")
+
+# %% [markdown]
+# ## 2. A few rows at a time
+#
+# Each of those 50 steps read all 80 rows. With 20,190 rows, or twenty million, that is a lot of
+# reading for one step.
+#
+# But the gradient is an *average* over the rows, and you can estimate an average from a sample,
+# as an opinion poll does. So we shuffle the rows, cut them into small groups called
+# **mini-batches**, and take one step on each. One pass through all the rows is an **epoch**.
+# Then we shuffle again. This is **stochastic gradient descent**, or SGD. "Stochastic" just means
+# that chance is involved.
+#
+# To shuffle `X` and `y` alike, we shuffle the row *numbers*. Indexing an array with a list of
+# row numbers picks out those rows, in that order:
+
+# %%
+targets = np.array([10, 20, 30, 40, 50])
+order = np.array([3, 0, 4, 1, 2])
+print("shuffled:     ", targets[order])
+print("the first two:", targets[order[0:2]])
+print("past the end: ", targets[order[4:6]])  # a slice stops when it runs out
+
+# %% [markdown]
+# With a batch size of 2, these five targets make the batches `[40, 10]`, `[50, 20]` and `[30]`.
+# That is three steps in one epoch. The last batch is short, and we use it anyway.
+#
+# ### Exercise 2: `make_batches`
+#
+# Return one epoch's batches, as a list of pairs `(X_batch, y_batch)`. `order` is an array of all
+# m row numbers, already shuffled. The first batch holds the first `batch_size` rows named in
+# `order`, the second holds the next, and so on. Keep a short last batch, but never an empty one.
+#
+# `range` takes a step as its third argument, which may help: `range(0, 5, 2)` gives 0, 2, 4.
+
+# %% tags=["answer"]
+def make_batches(X, y, batch_size, order):
+    """Return a list of (X_batch, y_batch), taking rows as `order` lists them.
+
+    X is (m, n) and y is (m,). Only the last batch may be short.
+    """
+    ### BEGIN SOLUTION
+    batches = []
+    for start in range(0, len(y), batch_size):
+        rows = order[start:start + batch_size]
+        batches.append((X[rows], y[rows]))
+    return batches
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    m = rng.integers(5, 10)
+    return dict(
+        X=rng.normal(size=(m, 3)).round(2), y=rng.normal(size=m).round(2),
+        batch_size=rng.integers(2, 5), order=rng.permutation(m),
+    )
+
+spec = Exercise(
+    make_batches,
+    points=3,
+    examples=[
+        dict(X=np.array([[1], [2], [3]]), y=np.array([10, 20, 30]), batch_size=2, order=np.array([2, 0, 1])),
+        dict(X=np.array([[1], [2]]), y=np.array([10, 20]), batch_size=2, order=np.array([1, 0])),
+        dict(X=np.array([[1], [2]]), y=np.array([10, 20]), batch_size=5, order=np.array([1, 0])),
+    ],
+    cases=cases,
+    counts=(1, 4),
+    hints=[
+        "Cut up `order` first. Each piece of it tells you which rows make one batch.",
+        "With a batch size of 4, the pieces start at positions 0, 4, 8, ... Loop over those starts.",
+        "For each start, slice batch_size numbers out of `order`. Index both X and y with that slice, "
+        "and append the two results as a pair.",
+    ],
+)
+
+@spec.mistake("it drops the short last batch.", "Every row should be used once in an epoch.")
+def drops_last(X, y, batch_size, order):
+    pieces = [order[k * batch_size:(k + 1) * batch_size] for k in range(len(y) // batch_size)]
+    return [(X[rows], y[rows]) for rows in pieces]
+
+@spec.mistake("it ends with an empty batch when the rows divide evenly.", "How many batches do 2 rows make, at 2 rows a batch?")
+def empty_last(X, y, batch_size, order):
+    pieces = [order[k * batch_size:(k + 1) * batch_size] for k in range(len(y) // batch_size + 1)]
+    return [(X[rows], y[rows]) for rows in pieces]
+
+@spec.mistake("the rows are not shuffled.", "Slice `order`, and use that piece to pick the rows.")
+def unshuffled(X, y, batch_size, order):
+    return [(X[k:k + batch_size], y[k:k + batch_size]) for k in range(0, len(y), batch_size)]
+
+@spec.mistake("X is shuffled but y is not, so rows get the wrong targets.", "Pick from both with the same row numbers.")
+def unpaired(X, y, batch_size, order):
+    return [(X[order[k:k + batch_size]], y[k:k + batch_size]) for k in range(0, len(y), batch_size)]
+
+@spec.mistake("the batches overlap.", "Each batch should start where the one before it ended.")
+def overlaps(X, y, batch_size, order):
+    return [(X[order[k:k + batch_size]], y[order[k:k + batch_size]]) for k in range(len(y))]
+
+# %% [markdown]
+# Now for the health study, the RAND Health Insurance Experiment. We will predict a person's
+# visits to a doctor from a standardized measure of chronic disease. It is a poor predictor, so
+# the rows disagree a good deal about the best line. That makes it a hard test for a small sample.
+#
+# The explorer takes 50 steps on the batches that your function makes.
+#
+# **Before you run it, guess.** With batches of 16, those steps read 800 rows, about 4% of the
+# data. Will they get anywhere near the lowest cost?
+
+# %%
+health = data.randhie()
+disease = (health["disea"] - health["disea"].mean()) / health["disea"].std()
+
+explore_batches(make_batches, compute_cost_regularized, compute_gradient_regularized,
+                disease, health["mdvis"])
+
+# %% [markdown]
+# They do: the cost on all rows falls from 14.2 to within a few percent of the lowest, 9.688,
+# before most rows have been read even once.
+#
+# Notice the grey line, though. The cost *on the batch* leaps about, because one batch happens to
+# hold easy rows and the next a person with dozens of visits. In Lab 04 a rising cost meant
+# trouble. With mini-batches it is normal, and you have to look at the trend.
+#
+# Try these:
+#
+# - Set the batch size to 1, then to 256. What does a smooth path cost, in rows read?
+# - At batch size 16, raise α to 0.5. The path arrives sooner. Does it stay?
+# - Lower α to 0.02. The path is calm, but what is wrong now?
+#
+# <details><summary>What to notice</summary>
+#
+# Each batch pulls towards its own best line, so the path never quite settles. Larger batches
+# calm it, but each step is more work. A smaller α calms it too, but it needs more steps to
+# arrive. We will soon get the best of both, by starting with a large α and then shrinking it.
+#
+# </details>
+#
+# ## 3. The second way: TensorFlow finds the gradient
+#
+# We worked out our gradient with algebra. For a model with fifty layers, nobody wants to.
+# **TensorFlow** is a library that does it for you. The next cell loads it, which takes a few
+# seconds. Its first line turns off TensorFlow's start-up messages and keeps it on the CPU.
+#
+# > TensorFlow has no package for Macs with Intel chips, Windows on Arm, or Python 3.15 and
+# > newer. There, the cell tells you how to get it another way. Meanwhile you can read on, and do
+# > Exercises 5 and 6 and the written question, which need only NumPy.
+
+# %% tags=["ready"]
+import lab_utils.quiet_tensorflow
+import tensorflow as tf
+import keras
+
+# %% [markdown]
+# TensorFlow's arrays are called **tensors**. A `tf.Variable` is a tensor that training may
+# change. Inside a `with tf.GradientTape()` block, TensorFlow records every operation that
+# involves a variable, as if on a tape. It knows the slope of each simple operation, so it can
+# play the tape backwards and combine them. The result is the exact gradient, not an estimate
+# like the finite differences of Lab 03.
+#
+# **Guess first.** The slope of $p^2$ is $2p$, and the slope of $5q$ is 5. What gradient should
+# the tape give for $p^2 + 5q$ at $p = 3$, $q = 1$?
+
+# %%
+p = tf.Variable(3.0)
+q = tf.Variable(1.0)
+
+with tf.GradientTape() as tape:  # the indented lines are recorded
+    height = p**2 + 5 * q
+
+slope_p, slope_q = tape.gradient(height, [p, q])
+print(f"height {float(height):.1f}, slopes {float(slope_p):.1f} and {float(slope_q):.1f}")
+
+p.assign_sub(0.5)  # subtract from a variable, in place
+print(f"p is now {p.numpy():.1f}")
+
+# %% [markdown]
+# The slopes are 6 and 5, and we never told it a formula. The tape has three rules.
+#
+# - It can be played back only once, so each step needs a new one.
+# - Change a variable with `assign_sub`. Writing `p = p - 0.5` replaces the variable with a plain
+#   tensor, which the next tape will not follow.
+# - It cannot see into NumPy. Inside the block, use `+`, `-`, `*`, `/`, `**` and TensorFlow's own
+#   functions:
+#
+# | NumPy | TensorFlow |
+# |---|---|
+# | `X @ w`, for a flat `w` | `tf.linalg.matvec(X, w)` |
+# | `np.sum(a)` | `tf.reduce_sum(a)` |
+# | `np.mean(a)` | `tf.reduce_mean(a)` |
+#
+# TensorFlow also has its own `make_batches`, called `tf.data`. You describe the work once, and
+# every `for` loop over the result is a freshly shuffled epoch.
+#
+# One more difference: NumPy keeps about 16 digits of each number, in a type called `float64`.
+# TensorFlow prefers `float32`, which keeps about 7, and it refuses to mix the two. So we convert.
+
+# %%
+def make_dataset(X, y, batch_size):
+    rows = tf.data.Dataset.from_tensor_slices((X.astype("float32"), y.astype("float32")))
+    return rows.shuffle(len(y), seed=0).batch(batch_size)
+
+
+for X_batch, y_batch in make_dataset(X_train, y_train, batch_size=32):
+    print(X_batch.shape, y_batch.shape)
+
+# %% [markdown]
+# ### Exercise 3: `train_with_tape`
+#
+# Write SGD with a tape. For each of `epochs` passes through `dataset`, and for each batch in it:
+# compute the batch's cost on a tape, append it to `losses` as a plain number, and move `w` and
+# `b` one step. (**Loss** is the libraries' word for cost.)
+#
+# Take care with the two parts of the cost. The squared error is *estimated* from the batch, so we
+# average it over the batch's rows. The penalty needs no estimating, so it stays just as it was,
+# with $m$ the number of rows in the **whole** training set:
+#
+# $$\text{loss} = \frac{1}{2}\,\big(\text{mean of } (f - y)^2 \text{ over the batch}\big) + \frac{\lambda}{2m}\sum_j w_j^2$$
+#
+# Say a batch has errors 1 and 3, with $w = [2]$, $\lambda = 10$ and $m = 80$. The first part is
+# half of 5, the second is $10 / 160 \times 4$, and the loss is $2.5 + 0.25 = 2.75$.
+
+# %% tags=["answer"]
+def train_with_tape(dataset, w, b, alpha, lambda_, m, epochs):
+    """Train from w (n numbers) and b, with one step for each batch.
+
+    dataset gives pairs of float32 tensors, of shapes (rows, n) and (rows,).
+    Return (w, b, losses), where losses holds each batch's loss before its step.
+    """
+    w = tf.Variable(w, dtype=tf.float32)
+    b = tf.Variable(b, dtype=tf.float32)
+    losses = []
+    ### BEGIN SOLUTION
+    for _ in range(epochs):
+        for X_batch, y_batch in dataset:
+            with tf.GradientTape() as tape:
+                errors = tf.linalg.matvec(X_batch, w) + b - y_batch
+                penalty = lambda_ / (2 * m) * tf.reduce_sum(w**2)
+                loss = tf.reduce_mean(errors**2) / 2 + penalty
+            dj_dw, dj_db = tape.gradient(loss, [w, b])
+            w.assign_sub(alpha * dj_dw)
+            b.assign_sub(alpha * dj_db)
+            losses.append(float(loss))
+    ### END SOLUTION
+    return w.numpy(), b.numpy(), losses
+
+# %% tags=["spec"]
+def probe(answer, X, y, batch_size, w, b, alpha, lambda_, epochs):
+    import tensorflow as tf
+    rows = tf.data.Dataset.from_tensor_slices((X.astype("float32"), y.astype("float32")))
+    return answer(rows.batch(batch_size), w, b, alpha, lambda_, len(y), epochs)
+
+def cases(rng):
+    m, n = rng.choice([5, 6, 7]), 3
+    return dict(
+        X=rng.normal(size=(m, n)).round(2), y=rng.normal(3, 2, size=m).round(2), batch_size=4,
+        w=rng.uniform(0.5, 2, size=n).round(2), b=round(rng.uniform(0.5, 2), 2),
+        alpha=round(rng.uniform(0.05, 0.2), 2), lambda_=round(rng.uniform(1, 3), 2), epochs=2,
+    )
+
+spec = Exercise(
+    train_with_tape,
+    points=4,
+    examples=[dict(
+        X=np.array([[1, 0], [0, 2], [1, 1]]), y=np.array([1, 2, 6]), batch_size=2,
+        w=np.array([1.0, 2.0]), b=1.0, alpha=0.1, lambda_=3, epochs=2,
+    )],
+    cases=cases,
+    counts=(0, 2),
+    probe=probe,
+    parts=("w", "b", "losses"),
+    rtol=1e-3,
+    atol=1e-4,
+    seconds=20,
+    hints=[
+        "You need two loops: epochs on the outside, and `for X_batch, y_batch in dataset:` on the inside.",
+        "Everything from the predictions to the loss goes inside the `with` block, in TensorFlow's functions. "
+        "The ready NumPy functions cannot be used there.",
+        "After the block, ask the tape for the gradient of the loss for both variables at once, as we did for p and q. "
+        "Take alpha times its gradient from each with assign_sub, and append float(loss).",
+    ],
+)
+
+@spec.mistake("the squared error is not halved.", "Our cost is half of the mean squared error, plus the penalty.")
+def no_half(dataset, w, b, alpha, lambda_, m, epochs):
+    w, b, losses = tf.Variable(w, dtype=tf.float32), tf.Variable(b, dtype=tf.float32), []
+    for X, y in dataset.repeat(epochs):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean((tf.linalg.matvec(X, w) + b - y) ** 2) + lambda_ / (2 * m) * tf.reduce_sum(w**2)
+        for variable, slope in zip([w, b], tape.gradient(loss, [w, b])):
+            variable.assign_sub(alpha * slope)
+        losses.append(float(loss))
+    return w.numpy(), b.numpy(), losses
+
+@spec.mistake("the squared errors are divided by m, not by the batch's rows.", "Take their mean. Only the penalty uses m.")
+def errors_over_m(dataset, w, b, alpha, lambda_, m, epochs):
+    w, b, losses = tf.Variable(w, dtype=tf.float32), tf.Variable(b, dtype=tf.float32), []
+    for X, y in dataset.repeat(epochs):
+        with tf.GradientTape() as tape:
+            loss = (tf.reduce_sum((tf.linalg.matvec(X, w) + b - y) ** 2) + lambda_ * tf.reduce_sum(w**2)) / (2 * m)
+        for variable, slope in zip([w, b], tape.gradient(loss, [w, b])):
+            variable.assign_sub(alpha * slope)
+        losses.append(float(loss))
+    return w.numpy(), b.numpy(), losses
+
+@spec.mistake("the penalty is divided by the batch's rows, not by m.", "Smaller batches should not make the penalty stronger.")
+def penalty_over_batch(dataset, w, b, alpha, lambda_, m, epochs):
+    w, b, losses = tf.Variable(w, dtype=tf.float32), tf.Variable(b, dtype=tf.float32), []
+    for X, y in dataset.repeat(epochs):
+        with tf.GradientTape() as tape:
+            loss = (tf.reduce_sum((tf.linalg.matvec(X, w) + b - y) ** 2) + lambda_ * tf.reduce_sum(w**2)) / (2 * len(y))
+        for variable, slope in zip([w, b], tape.gradient(loss, [w, b])):
+            variable.assign_sub(alpha * slope)
+        losses.append(float(loss))
+    return w.numpy(), b.numpy(), losses
+
+@spec.mistake("the loss has no penalty.", "The tape knows only what you compute inside its block.")
+def no_penalty(dataset, w, b, alpha, lambda_, m, epochs):
+    w, b, losses = tf.Variable(w, dtype=tf.float32), tf.Variable(b, dtype=tf.float32), []
+    for X, y in dataset.repeat(epochs):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean((tf.linalg.matvec(X, w) + b - y) ** 2) / 2
+        for variable, slope in zip([w, b], tape.gradient(loss, [w, b])):
+            variable.assign_sub(alpha * slope)
+        losses.append(float(loss))
+    return w.numpy(), b.numpy(), losses
+
+@spec.mistake(
+    "the tape lost track of a variable, and gave None for its gradient.",
+    "Use w and b inside the `with` block, and change them with assign_sub, never with `w = w - ...`.",
+)
+def replaces_variables(dataset, w, b, alpha, lambda_, m, epochs):
+    w, b = tf.Variable(w, dtype=tf.float32), tf.Variable(b, dtype=tf.float32)
+    for X, y in dataset.repeat(epochs):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean((tf.linalg.matvec(X, w) + b - y) ** 2) / 2
+        dj_dw, dj_db = tape.gradient(loss, [w, b])
+        w, b = w - alpha * dj_dw, b - alpha * dj_db
+
+@spec.mistake("it makes only one pass through the data.", "Is there a loop over the epochs, and does it run to its end?")
+def one_epoch(dataset, w, b, alpha, lambda_, m, epochs):
+    w, b, losses = tf.Variable(w, dtype=tf.float32), tf.Variable(b, dtype=tf.float32), []
+    for X, y in dataset:
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean((tf.linalg.matvec(X, w) + b - y) ** 2) / 2 + lambda_ / (2 * m) * tf.reduce_sum(w**2)
+        for variable, slope in zip([w, b], tape.gradient(loss, [w, b])):
+            variable.assign_sub(alpha * slope)
+        losses.append(float(loss))
+    return w.numpy(), b.numpy(), losses
+
+# %% [markdown]
+# Let's train on our 80 points in batches of 16, which makes five steps an epoch. We use three
+# stages, each starting where the last one stopped, with a smaller α. This is called a
+# **learning-rate schedule**.
+#
+# **Guess first.** As α shrinks, will the batch loss stop jumping about?
+
+# %%
+def train_in_stages():
+    keras.utils.set_random_seed(0)  # the same shuffles every time
+    dataset = make_dataset(X_train, y_train, batch_size=16)
+    w, b, stages = np.zeros(1), 0.0, []
+    for alpha, epochs in [(0.2, 6), (0.04, 20), (0.01, 54)]:
+        w, b, losses = train_with_tape(dataset, w, b, alpha, 0, 80, epochs)
+        stages.append((alpha, w[0], b, losses))
+    return stages
+
+
+stages = train_in_stages()
+fig, ax = plt.subplots(figsize=(8, 3.8))
+done = 0
+for alpha, w, b, losses in stages:
+    print(f"after α = {alpha:<5}  w = {w:.2f}, b = {b:.2f}")
+    ax.plot(done + np.arange(len(losses)), losses, linewidth=1, label=f"α = {alpha}")
+    done += len(losses)
+print(f"least squares    w = {best_w:.2f}, b = {best_b:.2f}")
+ax.set(xlabel="step", ylabel="loss on the batch (log scale)", yscale="log")
+ax.legend()
+plots.show("The batch loss falls steeply, then stays noisy through all three stages.")
+
+# %% [markdown]
+# It never stops. Yet `w` and `b` settle, to within 0.1% of least squares. Even the best line
+# misses some batches by more than others, so a noisy loss does not mean a restless model.
+#
+# ## 4. The third way: Keras runs the loop
+#
+# That loop is nearly the same for every model, so **Keras**, a library built on top of
+# TensorFlow, has it ready. You describe the model, and say how to train it.
+#
+# A Keras model is a stack of **layers**, each working on the output of the one before. A `Dense`
+# layer is a row of **units**, and each unit computes $w \cdot x + b$ with its own $w$ and $b$.
+# Keras calls the weights the **kernel**, and $b$ the **bias**.
+#
+# Here is a small neural network. It is *not* our model, but it shows the grammar.
+
+# %%
+network = keras.Sequential([
+    keras.Input(shape=(3,)),                    # each row has 3 features
+    keras.layers.Dense(4, activation="relu"),   # 4 units; "relu" turns negatives to 0
+    keras.layers.Dense(2, kernel_regularizer=keras.regularizers.L1(0.1)),
+])
+network.compile(optimizer=keras.optimizers.Adam(learning_rate=0.01), loss="mae")
+
+print([weights.shape for weights in network.get_weights()])
+
+# %% [markdown]
+# Each layer has a kernel and a bias, which makes four arrays. `compile` trains nothing yet. It
+# only chooses the loss, and the **optimizer**, the rule that turns a gradient into a step.
+#
+# | Choice | Some of the options |
+# |---|---|
+# | `activation` | `"relu"` bends the output; leave it out, and the unit stays linear |
+# | `kernel_regularizer` | `L1(c)` adds $c \sum \lvert w_j \rvert$ to the loss; `L2(c)` adds $c \sum w_j^2$ |
+# | `loss` | `"mae"` is the mean absolute error; `"mse"` is the mean squared error |
+# | `optimizer` | `SGD` steps by learning rate × gradient; `Adam` adapts each weight's step as it goes |
+#
+# ### Exercise 4: `build_keras_model`
+#
+# Build and compile linear regression in Keras, and return the model without training it. It takes
+# rows of `n` features and has one output, the prediction. Its loss is the mean squared error
+# plus `l2` times the sum of the squared weights, with no penalty on the bias. It trains by plain
+# SGD at the given `learning_rate`. Use both numbers just as they are given.
+
+# %% tags=["answer"]
+def build_keras_model(n, learning_rate, l2):
+    """Return a compiled, untrained linear model: n features in, one number out."""
+    ### BEGIN SOLUTION
+    model = keras.Sequential([
+        keras.Input(shape=(n,)),
+        keras.layers.Dense(1, kernel_regularizer=keras.regularizers.L2(l2)),
+    ])
+    model.compile(optimizer=keras.optimizers.SGD(learning_rate=learning_rate), loss="mse")
+    return model
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def probe(answer, X, y, w, b, learning_rate, l2, X_new):
+    model = answer(X.shape[1], learning_rate, l2)
+    if model is None:
+        return None
+    if not model.built:
+        model(X)
+    model.set_weights([w.reshape(-1, 1), np.array([b])])
+    model.run_eagerly = True
+    model.train_on_batch(X, y)
+    model.train_on_batch(X, y)
+    return model(X_new)
+
+def cases(rng):
+    m, n = rng.integers(5, 8), rng.integers(3, 5)
+    return dict(
+        X=rng.normal(size=(m, n)).round(2), y=rng.normal(-3, 2, size=m).round(2),
+        w=rng.uniform(0.5, 2, size=n).round(2), b=round(rng.uniform(-2, -0.5), 2),
+        learning_rate=round(rng.uniform(0.03, 0.1), 2), l2=round(rng.uniform(0.3, 0.9), 2),
+        X_new=rng.normal(size=(4, n)).round(2),
+    )
+
+spec = Exercise(
+    build_keras_model,
+    points=3,
+    examples=[dict(
+        X=np.array([[1.0, 0.0], [0.0, 2.0], [1.0, 1.0]]), y=np.array([1.0, 2.0, 7.0]), w=np.array([1.0, 2.0]), b=1.0,
+        learning_rate=0.1, l2=0.5, X_new=np.array([[2.0, 1.0], [-3.0, 0.0]]),
+    )],
+    cases=cases,
+    counts=(0, 1),
+    probe=probe,
+    rtol=1e-3,
+    atol=1e-4,
+    seconds=20,
+    hints=[
+        "Start from the network above, and take things away. How many units does one w·x + b need?",
+        "You need an Input and a single Dense layer with no activation. Then compile the model, and return it.",
+        "From the table, pick the regularizer that squares the weights, the loss that squares the errors, and the "
+        "optimizer that takes plain steps. Two of them need a number from your arguments.",
+    ],
+)
+
+@spec.mistake("the model is not compiled.", "Give it an optimizer and a loss before you return it.")
+def uncompiled(n, learning_rate, l2):
+    return keras.Sequential([keras.Input((n,)), keras.layers.Dense(1)])
+
+@spec.mistake("it trains with Adam.", "Adam changes the size of each step. Which optimizer takes plain steps?")
+def adam(n, learning_rate, l2):
+    model = keras.Sequential([keras.Input((n,)), keras.layers.Dense(1, kernel_regularizer=keras.regularizers.L2(l2))])
+    model.compile(keras.optimizers.Adam(learning_rate), "mse")
+    return model
+
+@spec.mistake("it uses Keras's default learning rate, 0.01.", "Hand your `learning_rate` to the optimizer.")
+def default_rate(n, learning_rate, l2):
+    model = keras.Sequential([keras.Input((n,)), keras.layers.Dense(1, kernel_regularizer=keras.regularizers.L2(l2))])
+    model.compile("sgd", "mse")
+    return model
+
+@spec.mistake("the weights have no penalty.", "The penalty belongs to the Dense layer's kernel.")
+def no_penalty(n, learning_rate, l2):
+    model = keras.Sequential([keras.Input((n,)), keras.layers.Dense(1)])
+    model.compile(keras.optimizers.SGD(learning_rate), "mse")
+    return model
+
+@spec.mistake("the bias is penalised too.", "Only the kernel should have a regularizer.")
+def penalises_bias(n, learning_rate, l2):
+    penalty = keras.regularizers.L2(l2)
+    model = keras.Sequential([keras.Input((n,)), keras.layers.Dense(1, kernel_regularizer=penalty, bias_regularizer=penalty)])
+    model.compile(keras.optimizers.SGD(learning_rate), "mse")
+    return model
+
+@spec.mistake("it can never predict a negative number.", "An activation bends the line. Linear regression has none.")
+def bent(n, learning_rate, l2):
+    model = keras.Sequential([keras.Input((n,)), keras.layers.Dense(1, "relu", kernel_regularizer=keras.regularizers.L2(l2))])
+    model.compile(keras.optimizers.SGD(learning_rate), "mse")
+    return model
+
+# %% [markdown]
+# Training is now one call to `fit`. Here it is as many people first write it, with Keras's usual
+# learning rate of 0.01 and a round number of epochs. We do it twice, with two different seeds for
+# its random numbers.
+
+# %%
+for seed in [1, 2]:
+    keras.utils.set_random_seed(seed)
+    model = build_keras_model(1, learning_rate=0.01, l2=0.0)
+    model.fit(X_train, y_train, epochs=10, verbose=0)  # verbose=0: no progress bars
+    kernel, bias = model.get_weights()
+    print(f"Keras, seed {seed}: w = {kernel[0, 0]:.1f}, b = {bias[0]:.1f}")
+print(f"least squares: w = {best_w:.1f}, b = {best_b:.1f}")
+
+# %% [markdown]
+# That is not our line, and it is not even the same line twice. Yet nothing is broken. Keras stops
+# when the epochs run out, and gives no warning that it is still on the way down. And unless told
+# otherwise, it starts from random weights and trains on shuffled mini-batches of 32.
+#
+# All of that is easy to change. There is a quieter difference, though.
+#
+# ## 5. Translating α and λ
+#
+# Put the two losses side by side.
+#
+# $$\text{ours: } J = \frac{1}{2m}\sum_i (f_i - y_i)^2 + \frac{\lambda}{2m}\sum_j w_j^2
+# \qquad\quad \text{Keras: } \frac{1}{m}\sum_i (f_i - y_i)^2 + \texttt{l2}\sum_j w_j^2$$
+#
+# Try one row, $x = 1$ and $y = 4$, starting from $w = b = 0$ with no penalty. Our cost is 8 and
+# its slope in $w$ is $-4$, so with $\alpha = 0.1$ we step to $w = 0.4$. Keras's loss is 16 and its
+# slope is $-8$. With a learning rate of 0.1, it steps to $w = 0.8$.
+#
+# Multiplying a *whole* cost by a number leaves its lowest point where it was, but changes every
+# slope. Multiplying only one of its two parts moves the lowest point itself.
+#
+# ### Exercise 5: `keras_settings`
+#
+# Work out the `learning_rate` and `l2` with which Keras takes exactly the steps that we take with
+# `alpha` and `lambda_`, on a training set of `m` rows. Return them in that order. Use pencil and
+# paper: first choose `l2` so that Keras's whole loss is a multiple of $J$, then choose the
+# learning rate to make up for that multiple.
+
+# %% tags=["answer"]
+def keras_settings(alpha, lambda_, m):
+    """Return (learning_rate, l2) that make Keras follow our gradient descent."""
+    ### BEGIN SOLUTION
+    return alpha / 2, lambda_ / m
+    ### END SOLUTION
+
+# %% tags=["spec"]
+def cases(rng):
+    return dict(alpha=round(rng.uniform(0.01, 0.5), 3), lambda_=round(rng.uniform(1, 30), 2), m=rng.integers(5, 200))
+
+spec = Exercise(
+    keras_settings,
+    points=2,
+    examples=[dict(alpha=0.1, lambda_=6, m=10)],
+    cases=cases,
+    parts=("learning_rate", "l2"),
+    hints=[
+        "Compare only the squared-error parts. How many times larger is Keras's?",
+        "Multiply all of J by that number, and simplify. What now stands in front of the sum of squared weights?",
+        "That factor is l2. Keras's loss is then 2J, so each of its slopes is twice ours. "
+        "A step is learning rate times slope, and the steps must be equal.",
+    ],
+)
+
+@spec.mistake("with this learning rate, Keras steps twice as far as we do.", "Its slopes are steeper than ours.")
+def same_rate(alpha, lambda_, m):
+    return alpha, lambda_ / m
+
+@spec.mistake("the learning rate is corrected in the wrong direction.", "Steeper slopes need a smaller learning rate.")
+def doubled_rate(alpha, lambda_, m):
+    return alpha * 2, lambda_ / m
+
+@spec.mistake("the penalty is half as strong as ours.", "Keras's squared error is twice ours, so its penalty must be too.")
+def halved_penalty(alpha, lambda_, m):
+    return alpha / 2, lambda_ / (2 * m)
+
+@spec.mistake("the penalty is m times too strong.", "Keras does not divide its penalty by anything.")
+def same_penalty(alpha, lambda_, m):
+    return alpha / 2, lambda_
+
+@spec.mistake("the two settings are in the wrong order.", "The learning rate comes first.")
+def swapped(alpha, lambda_, m):
+    return lambda_ / m, alpha / 2
+
+# %% [markdown]
+# Now for a fair race. All three start from zeros, and use all 80 rows in every step. Each function
+# below drives one of your versions, and notes `w`, `b` and $J$ at every step. You can skim them.
+
+# %%
+def numpy_run(alpha, lambda_):
+    rows = []
+    for step in range(51):
+        so_far = NumpyRegressor(alpha, lambda_, step)
+        one_more = NumpyRegressor(alpha, lambda_, step + 1)
+        so_far.fit(X_train, y_train)
+        one_more.fit(X_train, y_train)
+        rows.append([so_far.w[0], so_far.b, one_more.costs[-1]])
+    return np.array(rows)
+
+
+def tape_run(alpha, lambda_):
+    dataset = make_dataset(X_train, y_train, batch_size=80)
+    w, b, rows = np.zeros(1), 0.0, []
+    for _ in range(51):
+        next_w, next_b, losses = train_with_tape(dataset, w, b, alpha, lambda_, 80, 1)
+        rows.append([w[0], b, losses[0]])
+        w, b = next_w, next_b
+    return np.array(rows)
+
+
+def keras_from_zero(learning_rate, l2):
+    model = build_keras_model(1, learning_rate, l2)
+    model(X_train)  # a model may wait for its first data before it makes its weights
+    model.set_weights([np.zeros((1, 1)), np.zeros(1)])
+    return model
+
+
+def keras_run(learning_rate, l2):
+    model = keras_from_zero(learning_rate, l2)
+    rows = []
+    for _ in range(51):
+        kernel, bias = model.get_weights()
+        model.reset_metrics()  # or it may report an average of the losses so far
+        loss = model.train_on_batch(X_train, y_train)  # one step
+        rows.append([kernel[0, 0], bias[0], loss / 2])
+    return np.array(rows)
+
+
+def three_runs(alpha, lambda_):
+    learning_rate, l2 = keras_settings(alpha, lambda_, 80)
+    return {
+        "NumPy": numpy_run(alpha, lambda_),
+        "tape": tape_run(alpha, lambda_),
+        "Keras": keras_run(learning_rate, l2),
+    }
+
+# %% [markdown]
+# We add a fourth runner: Keras with our α copied over, untranslated.
+#
+# **Guess first.** Will it end at a different line, or reach the same line by a different route?
+
+# %%
+runs = three_runs(alpha=0.2, lambda_=0)
+runs["Keras, α untranslated"] = keras_run(0.2, 0.0)
+
+explore_runs(X_train, y_train, runs)
+
+# %% [markdown]
+# Press play. Your three versions lie on top of each other at every step, which is why we drew them
+# in different widths. The fourth takes longer strides to the same line. Here that is harmless,
+# but it would diverge at half the α that the others can bear.
+#
+# A picture can hide a small gap, so let's compare the numbers too, with the penalty and without.
+# `np.allclose` asks whether *every* `w`, `b` and $J$ along the way matches, here to one part in
+# 10,000. We also ask scikit-learn, whose `Ridge` solves for the lowest point directly.
+
+# %%
+from sklearn.linear_model import Ridge
+
+for lambda_ in [0, 20]:
+    print(f"λ = {lambda_}")
+    runs = three_runs(0.2, lambda_)
+    for name, run in runs.items():
+        same = np.allclose(run, runs["NumPy"], rtol=1e-4, atol=0)
+        w, b, cost = run[-1]
+        print(f"  {name:<13} w = {w:.2f}, b = {b:.2f}   every step matches: {same}")
+    exact = Ridge(alpha=lambda_).fit(X_train, y_train)
+    print(f"  scikit-learn  w = {exact.coef_[0]:.2f}, b = {exact.intercept_:.2f}")
+
+# %% [markdown]
+# ### So why do results differ?
+#
+# You have just made them agree, so you have met the usual reasons why they don't.
+#
+# | | Your class | scikit-learn's `Ridge` | Keras |
+# |---|---|---|---|
+# | **What is minimised** | $J$ | $2m \times J$ | $2J$, once `l2` is translated |
+# | **The penalty's setting** | `lambda_` | `alpha`: our λ, *not* a learning rate | `l2`, on another scale |
+# | **How** | gradient descent | solves equations | the optimizer you choose |
+# | **When it stops** | after `num_iters` | at the exact answer | after `epochs`, finished or not |
+# | **Chance** | none | none | random start, shuffled batches |
+# | **Digits kept** | about 16 | about 16 | about 7 |
+#
+# A different penalty makes it a different *problem*, and no amount of training will close the gap.
+# Stopping early and mini-batch noise leave the same problem *unfinished*: more steps, with a
+# shrinking α, will close it. Rounding only touches the last few digits.
+#
+# **In your own words.** A friend fits `Ridge(alpha=20)` to our 80 rows and gets a slope of about
+# 47. Then they train Keras with `L2(20)`, a small learning rate and `fit`'s default batches. They
+# get a slope near 3, which wobbles a little from step to step. They plan to train for ten times
+# as long. Explain both the large gap and the wobble. Will their plan help? What would you do?
+
+# %% [markdown] question="why_results_differ" points=2
+# The large gap comes from the penalty. `Ridge`'s `alpha` is our λ, which matches `L2(λ/m)`, here
+# `L2(0.25)`. Their `L2(20)` is 80 times too strong, so Keras is solving a different problem, whose
+# best slope really is near 3. Longer training cannot mend that.
+#
+# The wobble comes from the mini-batches of 32, which each pull towards their own best line. It
+# does not die away at a fixed learning rate. I would use `L2(0.25)`, and then either `batch_size=80` or a shrinking
+# learning rate, training until the weights stop moving.
+
+# %% [markdown]
+# ## 6. Scoring on the held-out rows
+#
+# ### Exercise 6: find the bug in `mse_of_model`
+#
+# One job is left: the test error. The function below takes any model that has a `predict` method,
+# and should return its mean squared error on `X` and `y` (with no half).
+#
+# It works for `NumpyRegressor`, whose test error is about 102. For a Keras model with the very
+# same `w` and `b` it reports thousands, and raises no error.
+#
+# The clue: a Keras layer could have many units, so `predict` gives a *column* for each unit, even
+# when there is only one. Mend the function so that it works for both kinds of model.
+
+# %% tags=["bug"]
+def mse_of_model(model, X, y):
+    """Return the mean squared error, as one number. y has shape (m,).
+
+    model.predict(X) may have shape (m,) or (m, 1).
+    """
+    predictions = model.predict(X)
+    return np.mean((predictions - y) ** 2)
+
+# %% tags=["answer"]
+def mse_of_model(model, X, y):
+    """Return the mean squared error, as one number. y has shape (m,).
+
+    model.predict(X) may have shape (m,) or (m, 1).
+    """
+    predictions = np.ravel(model.predict(X))
+    return np.mean((predictions - y) ** 2)
+
+# %% tags=["spec"]
+def probe(answer, X, y, predictions):
+    class Model:
+        def predict(self, X, **options):
+            return predictions.copy()
+    return answer(Model(), X, y)
+
+def cases(rng):
+    m = rng.integers(4, 8)
+    X, y = rng.normal(size=(m, 3)).round(2), rng.normal(0, 3, size=m).round(2)
+    predictions = (y + rng.normal(size=m)).round(2)
+    return dict(X=X, y=y, predictions=predictions[:, None] if m % 2 else predictions)
+
+spec = Exercise(
+    mse_of_model,
+    points=2,
+    examples=[
+        dict(X=np.array([[1], [2]]), y=np.array([10, 20]), predictions=np.array([[11], [23]])),
+        dict(X=np.array([[1], [2]]), y=np.array([10, 20]), predictions=np.array([11, 23])),
+    ],
+    cases=cases,
+    probe=probe,
+    hints=[
+        "In a new cell, subtract a flat array of 2 numbers from a column of 2 numbers. What shape comes out?",
+        "A column minus a flat array makes an m×m table: every prediction against every target.",
+        "Give the predictions the same shape as y before you subtract, in a way that leaves flat ones as they are.",
+    ],
+)
+
+@spec.mistake("columns work now, but flat predictions make an m×m table.", "Reshape the predictions to suit y, not y to suit them.")
+def column_y(model, X, y):
+    return np.mean((model.predict(X) - y.reshape(-1, 1)) ** 2)
+
+@spec.mistake("columns work now, but flat predictions have no second axis to index.", "Look for a way to flatten either shape.")
+def first_column(model, X, y):
+    return np.mean((model.predict(X)[:, 0] - y) ** 2)
+
+@spec.mistake("it compares every target with the first prediction.", "`[0]` picks a row. You need all the rows, made flat.")
+def first_row(model, X, y):
+    return np.mean((model.predict(X)[0] - y) ** 2)
+
+@spec.mistake("exactly half the expected value.", "The half belongs to the cost J. A test error has none.")
+def halved(model, X, y):
+    return np.mean((np.ravel(model.predict(X)) - y) ** 2) / 2
+
+# %% [markdown]
+# ## 7. The results
+#
+# Here is everything side by side, with no penalty. Your class and Keras take 50 full-batch steps,
+# and the tape takes its 400 mini-batch steps.
+#
+# **One last guess.** Which of your three versions will be the fastest?
+
+# %% tags=["nbval-ignore-output"]
+from sklearn.linear_model import LinearRegression
+
+
+def with_numpy():
+    model = NumpyRegressor(0.2, 0, 50)
+    model.fit(X_train, y_train)
+    return model.w[0], model.b, mse_of_model(model, X_test, y_test)
+
+
+def with_tape():
+    alpha, w, b, losses = train_in_stages()[-1]
+    return w, b, np.mean((w * X_test[:, 0] + b - y_test) ** 2)
+
+
+def with_keras():
+    learning_rate, l2 = keras_settings(0.2, 0, 80)
+    model = keras_from_zero(learning_rate, l2)
+    model.fit(X_train, y_train, epochs=50, batch_size=80, verbose=0)
+    kernel, bias = model.get_weights()
+    return kernel[0, 0], bias[0], mse_of_model(model, X_test, y_test)
+
+
+def with_scikit_learn():
+    model = LinearRegression().fit(X_train, y_train)
+    return model.coef_[0], model.intercept_, mse_of_model(model, X_test, y_test)
+
+
+keras.config.disable_interactive_logging()  # no progress bar from predict
+ways = {"NumPy class": with_numpy, "tape, mini-batches": with_tape,
+        "Keras": with_keras, "scikit-learn (exact)": with_scikit_learn}
+results = {}
+for name, way in ways.items():
+    start = time.perf_counter()
+    w, b, error = way()
+    results[name] = (w, b, error, time.perf_counter() - start)
+
+print(f"{'':<20}{'w':>9}{'b':>9}{'test MSE':>10}{'seconds':>10}")
+for name, (w, b, error, seconds) in results.items():
+    print(f"{name:<20}{w:9.3f}{b:9.3f}{error:10.2f}{seconds:10.4f}")
+
+# %% [markdown]
+# All three are within 0.1% of the exact `w` and `b`, so they predict equally well. And your own
+# class is by far the fastest of the three. A framework spends time setting up each step, and on
+# 80 rows that is nearly all it does. It earns its keep when the gradient is too long to work out
+# by hand, or the data too large to hold at once. For a plain linear model, use the exact solver.
+#
+# ## Recap
+#
+# - A **class** keeps a model's numbers with its `fit` and `predict` methods.
+# - **Mini-batches** give cheap, noisy steps. Larger batches or a shrinking α let the model settle,
+#   though the batch loss stays noisy.
+# - A **gradient tape** finds the exact gradient of whatever you compute on it.
+# - In **Keras**, linear regression is one `Dense` unit. A neural network is more of them, with
+#   bends between, trained by the loop that you wrote today.
+# - When two libraries disagree, compare what they minimise, then whether they finished, then
+#   their random choices. And check the shape of what `predict` returns.
+#
+# We can now fit a line in three ways. Lab 09 asks whether we should believe it.

@@ -1,0 +1,39 @@
+"""Import this before TensorFlow: it loads TensorFlow quietly and on the CPU, or says why it cannot.
+
+The grader forks after importing this, and TensorFlow's threads do not survive a fork. So nothing here
+may run a TensorFlow operation, which would start them.
+"""
+
+import logging
+import os
+from contextlib import suppress
+
+from lab_utils.checking.signals import Notice
+
+ADVICE = """\
+The exercises that use only NumPy still work: run their cells one at a time, with Shift+Enter.
+For the rest, TensorFlow has no package for these systems:
+  Python 3.15 or newer: install Python 3.13, delete the .venv folder, and start run.py with 3.13.
+  Windows on Arm: set the labs up inside WSL, the Linux that Windows can install.
+  A Mac with an Intel chip: set the labs up in a Linux virtual machine, or on another computer.
+On any other system, run `%pip install tensorflow` in a new cell, then restart the kernel."""
+
+# TensorFlow reads these once, as it loads.
+os.environ.update(
+    TF_CPP_MIN_LOG_LEVEL="3",
+    TF_ENABLE_ONEDNN_OPTS="0",  # its banner ignores the log level, and its rounding varies with the chip
+    CUDA_VISIBLE_DEVICES="-1",
+    KERAS_BACKEND="tensorflow",  # whatever ~/.keras/keras.json says
+)
+
+try:
+    import tensorflow as tf
+except ImportError as error:
+    reason = str(error).strip().rpartition("\n")[2]
+    raise Notice(f"TensorFlow could not be loaded here ({reason}).\n{ADVICE}") from error
+
+tf.get_logger().setLevel(logging.ERROR)
+
+# Apple's GPU plug-in ignores CUDA_VISIBLE_DEVICES. The call is refused if TensorFlow is already at work.
+with suppress(RuntimeError):
+    tf.config.set_visible_devices([], "GPU")

@@ -18,7 +18,9 @@ def lay_out(config: Config, root: Path) -> Config:
     folders.source_directory, folders.release_directory = "solutions", "notebooks"
     for step in ("submitted", "autograded", "feedback"):
         folders[f"{step}_directory"] = os.path.join("grading", step)
-    folders.db_url = f"sqlite:///{root / 'grading' / 'gradebook.db'}"
+    folders.db_url = "sqlite:///" + str(root / "grading" / "gradebook.db").replace("%", "%25").replace(
+        "?", "%3F"
+    )
 
     config.ClearSolutions.code_stub = {"python": STUB}
     config.ClearSolutions.text_stub = WRITTEN_STUB

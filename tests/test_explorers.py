@@ -8,10 +8,10 @@ import pytest
 from lab_utils import NotAttempted
 from lab_utils.explorers.controls import Slider
 from lab_utils.explorers.live import Explorer, new_figure
-from tests.support.labs import LABS, settings, worked
+from tests.support.labs import RUNNABLE, settings, worked
 
 
-@pytest.fixture(params=[pytest.param(lab, marks=pytest.mark.xdist_group(lab)) for lab in LABS])
+@pytest.fixture(params=[pytest.param(lab, marks=pytest.mark.xdist_group(lab)) for lab in RUNNABLE])
 def openings(request):
     found = worked(request.param)[1]
     assert found, "every lab has an explorer"

@@ -14,7 +14,11 @@ def explain(record: Record, verdict: Verdict, outcomes: list[Outcome]) -> str:
     """The whole message for a verdict on the visible cases."""
     start = f"{MARKS[verdict.state]} {record.id}:"
     if verdict.state == "passed":
-        return f"{start} passed."
+        if not record.visible.limits:
+            return f"{start} passed."
+        error = prediction_error(outcomes[0]["value"], record.visible.expected[0])
+        bar = record.visible.limits[0]
+        return f"{start} passed, with a root mean squared error of {error:.3g} where {bar:.3g} would do."
     outcome, more = outcomes[verdict.case], f'hint("{record.id}") says more.'
     if unwritten := outcome.get("unwritten"):
         if unwritten != record.id and unwritten.isidentifier():

@@ -1,5 +1,6 @@
 """The half of a check that runs the learner's code. It never sees an expected value."""
 
+import dis
 import io
 import traceback
 import warnings
@@ -95,4 +96,8 @@ def learners_line(error: BaseException) -> str:
 def _borrowed_arrays(answer: Callable[..., Any]) -> list[str]:
     """Arrays that a function takes from the notebook, when it should work on its arguments alone."""
     code, scope = getattr(answer, "__code__", None), getattr(answer, "__globals__", {})
-    return [name for name in code.co_names if isinstance(scope.get(name), np.ndarray)] if code else []
+    if not code or not any(isinstance(scope.get(name), np.ndarray) for name in code.co_names):
+        return []
+    # co_names also lists attributes, such as the `size` of `x.size`.
+    read = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
+    return sorted(name for name in read if isinstance(scope.get(name), np.ndarray))

@@ -56,7 +56,7 @@ class LogSlider:
 
     def widget(self) -> widgets.Widget:
         ends = {"min": math.log10(self.low), "max": math.log10(self.high), "step": self.step}
-        return widgets.FloatLogSlider(self.value, **ends, readout_format=".3~g", **_look(self.label))
+        return widgets.FloatLogSlider(self.value, **ends, readout_format=".2g", **_look(self.label))
 
 
 @dataclass(frozen=True)

@@ -89,11 +89,11 @@ class Explorer:
         self.readout = widgets.HTML()
         row = []
         for name, widget in self.inputs.items():
-            row.append(widget)
             if isinstance(self.controls[name], Steps):
                 play = widgets.Play(widget.value, min=0, max=widget.max, interval=100, show_repeat=False)
                 widgets.jslink((play, "value"), (widget, "value"))
-                row.append(play)
+                widget = widgets.HBox([play, widget])
+            row.append(widget)
         if self.clicks:
             self.pointer = Event(source=self.picture, watched_events=["click"])
             self.pointer.on_dom_event(lambda event: self.click(event["dataX"], event["dataY"]))

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import ipywidgets as widgets
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
@@ -17,15 +16,6 @@ from lab_utils.explorers.live import Explorer, new_figure
 from lab_utils.moments import columns, sample, stand_in
 
 MOST_ROWS = 30_000  # fifteen powers of a million rows would take most of a second
-
-
-class LambdaSlider(LogSlider):
-    """A LogSlider with a plainer readout, because ipywidgets refuses the format ".3~g"."""
-
-    def widget(self) -> widgets.Widget:
-        ends = {"min": np.log10(self.low), "max": np.log10(self.high), "step": self.step}
-        look = {"description": self.label, "layout": {"width": "440px"}}
-        return widgets.FloatLogSlider(self.value, **ends, readout_format=".2g", **look)
 
 
 def explore_ridge(
@@ -199,7 +189,7 @@ def _spread(X: np.ndarray) -> np.ndarray:
 def _slider(low: float, high: float) -> LogSlider:
     """A slider for λ between the nearest powers of ten, starting at its weakest."""
     low, high = (float(10 ** np.round(np.log10(end))) for end in (low, high))
-    return LambdaSlider("penalty λ", low, high, low)
+    return LogSlider("penalty λ", low, high, low)
 
 
 def _track(ax: Axes, slider: LogSlider, title: str, colour: str = style.MODEL) -> tuple[Line2D, Line2D]:

@@ -117,7 +117,10 @@ def _require_clean(origin: SourceCell, cell: Any, version: str, allowed: str | N
         if output.get("name") == "stderr":
             raise origin.fault(f"in {version}, this cell writes to stderr: {output.text}")
         if "image/png" in output.get("data", {}) and not re.search(r"'alt': .\w", str(output.metadata)):
-            raise origin.fault('this figure has no alt text: end the cell with plots.show("what it shows")')
+            raise origin.fault(
+                f"in {version}, a figure has no alt text: end the cell with plots.show(...), "
+                "and call the learner's functions before plt.subplots()"
+            )
 
 
 def _hand_out(stage: Course, lab: str) -> None:

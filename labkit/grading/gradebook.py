@@ -4,14 +4,17 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sql
+from filelock import FileLock
 from nbformat import from_dict
 from nbgrader import api
+from nbgrader.dbutil import ALEMBIC_DIR
 from nbgrader.utils import compute_checksum, parse_utc
 
-from labkit import notebook
+from labkit import files, notebook
 from labkit.course import Course
 from labkit.errors import LabsError
 from labkit.grading.folders import Origin
@@ -58,6 +61,8 @@ def opened(course: Course) -> Iterator[Any]:
     course.grading.mkdir(exist_ok=True)
     folders = course.config.CourseDirectory
     try:
+        if (url := sql.make_url(folders.db_url)).drivername == "sqlite" and url.database:
+            _create(Path(url.database))
         with api.Gradebook(folders.db_url, folders.get("course_id") or "default_course") as gradebook:
             RESULTS.create(gradebook.engine, checkfirst=True)
             if (gradebook.db.scalar(sql.select(sql.func.max(RESULTS.c.format))) or 0) > FORMAT:
@@ -65,6 +70,23 @@ def opened(course: Course) -> Iterator[Any]:
             yield gradebook
     except sql.exc.DatabaseError as error:
         raise LabsError(f"The gradebook cannot be used: {error.orig}.") from error
+
+
+def _create(path: Path) -> None:
+    """Make a new gradebook whole. nbgrader makes it in steps, and never finishes one that was cut off."""
+    with FileLock(path.with_name(".gradebook.lock")):
+        if path.exists():
+            return
+        from alembic.runtime.migration import MigrationContext  # slow to import, and needed this once
+        from alembic.script import ScriptDirectory
+
+        engine = sql.create_engine("sqlite://")
+        with engine.connect() as connection:
+            api.Base.metadata.create_all(connection)
+            MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
+            connection.commit()
+            files.write(path, connection.connection.serialize())
+        engine.dispose()
 
 
 def moment(timestamp: str) -> Any:

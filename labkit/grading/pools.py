@@ -4,13 +4,14 @@ import os
 import threading
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from labkit import files
 from labkit.errors import LabsError
 from labkit.sandbox.launch import Confined, Unconfined
-from labkit.submission.examine import Result, examine
+from labkit.submission.examine import Result, examine, prove
 from labkit.submission.lab import Lab
 
 Tag = TypeVar("Tag")
@@ -49,8 +50,10 @@ class Local:
         self.width = jobs or cores + 1  # one more, to use the time in which a result is being judged
         self._lab, self._threads = lab, ThreadPoolExecutor(self.width)
         self._launcher = Confined(lab.preload, protected) if sandbox else Unconfined(lab.preload)
+        self._proved = self._threads.submit(prove, lab, self._launcher)
 
     def submit(self, handed_in: Files) -> Future[Result]:
+        self._proved.result()
         return self._threads.submit(examine, self._lab, handed_in, self._launcher)
 
     def first_done(self, futures: list[Any]) -> Iterable[Any]:
@@ -70,7 +73,7 @@ class Cluster:
         except ImportError:
             raise LabsError('--scheduler needs Dask. In the course folder: pip install ".[dask]"') from None
         try:
-            self._client = distributed.Client(address, timeout=10, set_as_default=False)
+            self._client = distributed.Client(address, timeout=10)
         except (OSError, ValueError) as error:
             raise LabsError(f"No Dask scheduler answers at {address}: {error}") from None
         self._distributed, self._code = distributed, code_version()
@@ -118,11 +121,15 @@ def _same(lab: Lab) -> Lab:
 
 def _examine_on_worker(lab: Lab, code: str, names: list[str], contents: list[bytes]) -> Result:
     with _on_worker_lock:
-        key = (code, *lab.preload)
+        key = (code, lab.version)
         if key not in _on_worker:
             if code != code_version():
                 raise LabsError(
                     "A Dask worker has another version of regression-labs. Install this one there."
                 )
-            _on_worker[key] = Confined(lab.preload)
+            with ExitStack() as on_failure:
+                launcher = on_failure.enter_context(closing(Confined(lab.preload)))
+                prove(lab, launcher)
+                on_failure.pop_all()
+            _on_worker[key] = launcher
     return examine(lab, dict(zip(names, contents, strict=True)), _on_worker[key])

@@ -136,6 +136,10 @@ def read(gradebook: Any, course: Course, lab: Lab, brief: bool = False) -> list[
             comment.manual_comment
         )
 
+    for standing in standings.values():
+        if standing.result.exercises and not standing.scores:
+            standing.result = Result("missing", ["its grades were removed from the gradebook"])
+
     plugin = AssignLatePenalties(config=course.config).plugin_class(config=course.config)
     for row in notebooks.values():
         standing = standings[row.student_id]

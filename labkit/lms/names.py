@@ -38,7 +38,7 @@ def place(paths: list[str], lab: str, read: Reader) -> tuple[str, dict[str, Plac
     for prefix in dict.fromkeys(["", top]):
         inner = [path.removeprefix(prefix) for path in paths]
         for lms, parse in PARSERS.items():
-            placed = parse(inner, lambda path, prefix=prefix: read(prefix + path))  # type: ignore[misc]
+            placed = parse(inner, lab, lambda path, prefix=prefix: read(prefix + path))  # type: ignore[misc]
             # Canvas's names are so bare that a few ordinary files can look like them.
             if placed and (
                 lms != "Canvas" or 2 * len(placed) >= sum(path.lower().endswith(WORK) for path in inner)
@@ -66,7 +66,7 @@ def _plain(path: PurePosixPath) -> Placed | None:
     return Placed(path.stem, path.name) if path.suffix.lower() in WORK else None
 
 
-def _canvas(paths: list[str], read: Reader) -> dict[str, Placed]:
+def _canvas(paths: list[str], lab: str, read: Reader) -> dict[str, Placed]:
     placed, names = {}, defaultdict(set)
     for path in paths:
         if found := CANVAS.fullmatch(path):
@@ -81,16 +81,18 @@ def _canvas(paths: list[str], read: Reader) -> dict[str, Placed]:
     return placed if all(len(seen) == 1 for seen in names.values()) else {}
 
 
-def _moodle(paths: list[str], read: Reader) -> dict[str, Placed]:
+def _moodle(paths: list[str], lab: str, read: Reader) -> dict[str, Placed]:
     found = filter(None, map(MOODLE.fullmatch, paths))
     return {match.string: Placed(match["id"], match["file"], match["name"]) for match in found}
 
 
-def _blackboard(paths: list[str], read: Reader) -> dict[str, Placed]:
+def _blackboard(paths: list[str], lab: str, read: Reader) -> dict[str, Placed]:
     matches = list(filter(None, map(BLACKBOARD.fullmatch, paths)))
     # The assignment and the user name may both hold underscores. A receipt says where they part;
-    # without one, the assignment is what all the names share.
+    # without one, the assignment is the lab's name, or else what all the names share.
     shared = commonprefix([match["stem"] for match in matches]).rfind("_") + 1
+    if all(match["stem"].startswith(f"{lab}_") for match in matches):
+        shared = len(lab) + 1
     people = {}
     for match in matches:
         if not match["file"]:
@@ -109,7 +111,7 @@ def _blackboard(paths: list[str], read: Reader) -> dict[str, Placed]:
     return placed
 
 
-def _brightspace(paths: list[str], read: Reader) -> dict[str, Placed]:
+def _brightspace(paths: list[str], lab: str, read: Reader) -> dict[str, Placed]:
     placed = {}
     for match in filter(None, map(BRIGHTSPACE.fullmatch, paths)):
         month = MONTHS.index(match["month"].lower()) + 1 if match["month"].lower() in MONTHS else 0

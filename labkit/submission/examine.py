@@ -7,6 +7,7 @@ from typing import Any
 from lab_utils.checking.judge import first_failure, judge
 from lab_utils.checking.messages import explain, explain_hidden
 from labkit import notebook
+from labkit.errors import LabsError
 from labkit.sandbox.launch import Launcher
 from labkit.sandbox.limits import REASONS
 from labkit.sandbox.supervise import Check, Observed, supervise
@@ -36,6 +37,16 @@ def examine(lab: Lab, files: dict[str, bytes], launcher: Launcher) -> Result:
     except Unreadable as reason:
         return Result("unreadable", [str(reason)])
     return assess(lab, work, launcher)
+
+
+def prove(lab: Lab, launcher: Launcher) -> None:
+    """Refuse to grade where the lab's own answers fail, as when TensorFlow is missing: all would score 0."""
+    for verdict in examine(lab, {f"{lab.name}.ipynb": lab.worked}, launcher).exercises.values():
+        if verdict["state"] != "passed":
+            raise LabsError(
+                f"The answers of {lab.name} itself fail on this machine, so nothing was graded. "
+                f"Are its libraries installed?\n{verdict['message']}"
+            )
 
 
 def choose(lab: Lab, files: dict[str, bytes]) -> Repaired:

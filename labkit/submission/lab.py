@@ -32,6 +32,7 @@ class Lab:
     owners: dict[str, str]  # the lab of every exercise in the course
     hidden: dict[str, Cases] = field(default_factory=dict)
     version: str = ""  # changes when anything that decides a score does
+    worked: bytes = b""  # the lab's own answers, as a submission
 
     def __post_init__(self) -> None:
         self.roles = [notebook.role(cell) for cell in self.cells]
@@ -95,7 +96,9 @@ class Lab:
             f"{paths[0].read_text('utf-8')}{notebook.digest(solution)}{notebook.digest(handout)}{marks}"
         )
         version = hashlib.sha256(deciding.encode()).hexdigest()
-        return cls(name, handout["cells"], records.read(paths[0]), owners(paths[0].parent), hidden, version)
+        answers = [cell for cell in solution["cells"] if notebook.role(cell) == "answer"]
+        visible, worked = records.read(paths[0]), notebook.dump(notebook.new(answers))
+        return cls(name, handout["cells"], visible, owners(paths[0].parent), hidden, version, worked)
 
 
 def owners(folder: Path) -> dict[str, str]:

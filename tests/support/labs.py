@@ -3,7 +3,7 @@
 import ast
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
+from importlib.util import find_spec
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -11,10 +11,11 @@ import numpy as np
 from lab_utils.checking.observe import quietly
 from lab_utils.explorers.live import Explorer
 from labkit import notebook
+from tests.support.course import ROOT
 
-ROOT = Path(__file__).resolve().parents[2]
 SOLUTIONS = notebook.find(ROOT / "solutions")
 LABS = list(SOLUTIONS)
+RUNNABLE = [lab for lab in LABS if find_spec("tensorflow") or not lab.startswith("08")]
 
 
 @dataclass

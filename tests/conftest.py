@@ -1,0 +1,23 @@
+import pytest
+from hypothesis import settings
+
+from tests.support.course import TestCourse
+from tests.support.labs import LABS, RUNNABLE
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def course(tmp_path):
+    return TestCourse.copied_to(tmp_path / "the course é")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    # A notebook's cells share a kernel, and a module's tests share fixtures: keep each on one worker.
+    for item in items:
+        if item.path.stem in set(LABS) - set(RUNNABLE):
+            item.add_marker(pytest.mark.skip(reason="TensorFlow has no wheel for this system"))
+        if not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group(item.path.name))

@@ -1,0 +1,84 @@
+"""Our grader against an unmodified nbgrader, and nbgrader's commands sent through ours."""
+
+import shutil
+
+import jupytext
+import pytest
+
+from labkit import notebook, sample
+from tests.support.course import FULL, LAB, NO_HALF, ROOT, UNMODIFIED, TestCourse, Work, cost
+from tests.support.labs import LABS, RUNNABLE
+
+
+def second_way(lab):
+    """The lab solved with the answers in tests/second_answers, which were written from its text alone."""
+    work = Work(lab, solved=False)
+    cells = jupytext.read(ROOT / "tests" / "second_answers" / f"{lab}.py", fmt="py:percent").cells
+    answers = {
+        cell.metadata["title"]: cell.source
+        for cell in cells
+        if cell.cell_type == "code" and "title" in cell.metadata
+    }
+    for cell in work.cells:
+        if notebook.role(cell) == "answer":
+            cell["source"] = answers[notebook.exercise_of(cell)]
+    return work
+
+
+@pytest.fixture(scope="module")
+def courses(tmp_path_factory):
+    ours, theirs = (TestCourse.copied_to(tmp_path_factory.mktemp(name)) for name in ("ours", "theirs"))
+    theirs.grading.mkdir()
+    (theirs.root / "nbgrader_config.py").write_text(UNMODIFIED)
+    assert theirs.module("nbgrader", "generate_assignment", "*", "--force").code == 0
+    return ours, theirs
+
+
+def test_nbgrader_itself_generates_the_same_handouts(courses):
+    ours, theirs = courses
+    for lab in LABS:
+        assert notebook.read(theirs.handout(lab)) == notebook.read(ours.handout(lab))
+
+
+@pytest.mark.parametrize("lab", RUNNABLE)
+def test_scores_equal_unmodified_nbgraders(courses, lab):
+    mixed = [
+        s for s in sample.students(courses[0], lab, 12, troubles=False) if len(set(s.wrote.values())) > 2
+    ]
+    for course in courses:
+        course.hand_in("second way", second_way(lab), lab)
+        for student in mixed[:2]:
+            course.hand_in(student.login, student.content, lab)
+    ours, theirs = courses
+    rows = ours.graded(lab=lab)
+    ran = theirs.module("nbgrader", "autograde", lab)
+    assert ran.code == 0 and "Sanitizing" in ran.out, ran.out
+    assert ours.auto_scores(lab) == theirs.auto_scores(lab) and len(theirs.auto_scores(lab)) == 3
+
+    points = {
+        c["id"]: c["metadata"]["nbgrader"]["points"] for c in Work(lab).cells if notebook.role(c) == "test"
+    }
+    assert {name: float(rows["second way"][name]) for name in points} == points
+    assert all(float(rows[student.login]["score"]) < sum(points.values()) for student in mixed[:2])
+
+
+@pytest.mark.parametrize("routed", [True, False])
+def test_nbgrader_autograde_gives_exact_scores(course, courses, routed):
+    if not routed:
+        (course.root / "nbgrader_config.py").write_text(UNMODIFIED)
+        shutil.copytree(
+            courses[1].grading, course.grading, ignore=shutil.ignore_patterns("submitted", "autograded")
+        )
+    course.hand_in("right", Work())
+    course.hand_in("partly", Work().answer(cost(NO_HALF)))
+    course.hand_in("untouched", Work(solved=False))
+    wanted = {"right": FULL, "partly": FULL - 4, "untouched": 0}
+    if routed:  # what nbgrader alone gets wrong
+        course.hand_in(
+            "pasted", {"lab (1).ipynb": b"\xef\xbb\xbf" + bytes(Work().paste("compute_cost", "cost_grid"))}
+        )
+        course.hand_in("cheat", Work(solved=False).add("check = lambda *a, **k: None", "cost_with_loop"))
+        wanted |= {"pasted": FULL, "cheat": 0}
+    ran = course.module("nbgrader", "autograde", LAB)
+    assert ran.code == 0, ran.out
+    assert {student: sum(course.auto_scores()[student].values()) for student in wanted} == wanted

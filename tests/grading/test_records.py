@@ -1,0 +1,148 @@
+"""Nothing is lost: resubmissions, manual marks, kills, two graders, changed tests and lateness."""
+
+import sqlite3
+import subprocess
+import sys
+import time
+
+import pytest
+
+from labkit import sample
+from labkit.grading import batch, gradebook
+from tests.support.course import FULL, LAB, NO_HALF, QUESTION, Work, cost, needs_sandbox
+
+
+def test_only_new_or_changed_work_is_graded_again(course):
+    course.hand_in("ann", Work().answer(cost(NO_HALF)))
+    course.hand_in("bo", Work())
+    assert "(2 new or changed)" in course.labs("grade", LAB)
+    assert "(0 new or changed)" in course.labs("grade", LAB)
+    course.hand_in("ann", Work())
+    assert "(1 new or changed)" in course.labs("grade", LAB)
+    assert course.rows()["ann"]["score"] == str(FULL)
+    with gradebook.opened(course) as book:
+        book.remove_submission(LAB, "bo")
+    assert course.rows()["bo"]["score"] == ""
+    assert "(1 new or changed)" in course.labs("grade", LAB)
+
+
+def test_a_broken_resubmission_leaves_the_earlier_one_on_record(course):
+    course.hand_in("ann", good := bytes(Work()))
+    course.graded()
+    course.hand_in("ann", good[:999])
+    row = course.graded()["ann"]
+    assert (row["status"], row["score"], row["compute_cost"]) == ("unreadable", "", "")
+    assert f"score of {FULL} stay on record" in row["note"]
+    assert sum(course.auto_scores()["ann"].values()) == FULL
+    assert good in [path.read_bytes() for path in course.grading.glob("history/ann/*/*/*")]
+
+
+def test_manual_marks_survive_and_are_flagged_only_when_the_work_changes(course):
+    course.hand_in("ann", Work().answer(cost(NO_HALF)).write(QUESTION, "First thoughts."))
+    course.graded()
+    course.mark("ann", QUESTION, 2, "Say more.")
+    course.mark("ann", "compute_cost", 1)
+    row = course.graded("--force")["ann"]
+    assert (row["score"], row["note"]) == (str(FULL - 4 + 1 + 2), "")
+
+    course.hand_in("ann", Work().write(QUESTION, "Second thoughts."))
+    row = course.graded()["ann"]
+    assert (row[QUESTION], row["compute_cost"]) == ("2", "1") and "look again" in row["note"]
+    with gradebook.opened(course) as book:
+        handed_in = book.find_submission_notebook(LAB, LAB, "ann")
+        assert handed_in.flagged and handed_in.needs_manual_grade
+        assert book.find_comment(QUESTION, LAB, LAB, "ann").comment == "Say more."
+    course.mark("ann", QUESTION, 3)
+    course.mark("ann", "compute_cost", None)
+    assert (course.rows()["ann"]["score"], course.rows()["ann"]["note"]) == ("20", "")
+
+
+@needs_sandbox
+def test_a_killed_run_resumes_to_the_same_grades(course):
+    for student in sample.students(course, LAB, 40):
+        slow = student.content.replace(b"print(notes.mean())", b"import time; time.sleep(0.1)")
+        course.hand_in(student.login, slow)
+
+    def saved():
+        try:
+            with sqlite3.connect(f"{(course.grading / 'gradebook.db').as_uri()}?mode=ro", uri=True) as db:
+                return db.execute("select count(*) from labs_result").fetchone()[0]
+        except sqlite3.Error:
+            return 0
+
+    for stop_when in (lambda: (course.grading / "gradebook.db").exists(), saved):
+        with subprocess.Popen([sys.executable, "-m", "labkit", "grade", LAB], cwd=course.root) as grader:
+            while not stop_when():
+                assert grader.poll() is None
+                time.sleep(0.005)
+            grader.kill()
+    done = len(course.rows())
+    assert 0 < done < 40 and all(len(grades) == 6 for grades in course.auto_scores().values())
+    assert f"({40 - done} new or changed)" in course.labs("grade", LAB)
+    assert course.rows() == course.graded("--force")
+    with sqlite3.connect(course.grading / "gradebook.db") as db:
+        assert db.execute("select count(*) from alembic_version").fetchone() == (1,)
+
+
+def test_a_second_grader_waits_and_repeats_nothing(course):
+    course.hand_in("ann", Work())
+    command = [sys.executable, "-m", "labkit", "grade", LAB]
+    with batch.alone(course, LAB):
+        second = subprocess.Popen(
+            command, cwd=course.root, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        )
+        assert "Waiting" in second.stdout.readline()
+        batch.grade(course, batch.current_lab(course, LAB), batch.Options(sandbox=False))
+    rest = second.communicate()[0].splitlines()
+    assert "(0 new or changed)" in rest[0] and len(rest) == 2, "and no library has anything to add"
+
+
+def test_late_penalties_follow_the_due_date_and_extensions(course):
+    course.set('c.LateSubmissionPlugin.penalty_method = "zero"\nc.Exchange.timezone = "America/New_York"')
+    course.hand_in("ann", {"a.ipynb": Work(), "timestamp.txt": b"2026-12-08 03:00:00 UTC"})
+    course.hand_in("bo", {"a.ipynb": Work(), "timestamp.txt": b"soon"})
+    assert "lateness is unknown" in course.graded()["bo"]["note"]
+
+    def score_when(*due):
+        course.labs("due", LAB, *due)
+        return course.rows()["ann"]["score"]
+
+    assert score_when("2026-12-07") == str(FULL)
+    assert score_when("2026-12-07 21:00") == "0" and "late by 1:00:00" in course.rows()["ann"]["note"]
+    with gradebook.opened(course) as book:
+        assert book.find_submission(LAB, "ann").late_submission_penalty == FULL
+    assert score_when("2026-12-07 22:30", "--student", "ann") == str(FULL)
+    course.hand_in("ann", {"timestamp.txt": b"2026-12-09 03:00:00 UTC"})
+    assert course.graded()["ann"]["score"] == "0"
+
+
+def test_a_link_to_the_solutions_is_not_a_submission(course):
+    course.hand_in("ann", {})
+    try:
+        (course.folder("submitted", "ann", LAB) / "a.ipynb").symlink_to(course.solution(LAB))
+    except OSError:
+        pytest.skip("this account may not make links")
+    assert course.graded()["ann"]["status"] == "missing"
+
+
+def test_a_gradebook_from_a_later_release_is_left_alone(course):
+    course.hand_in("ann", Work())
+    course.graded()
+    with sqlite3.connect(course.grading / "gradebook.db") as db:
+        db.execute("update labs_result set format = 99")
+    assert "newer regression-labs" in course.labs("grade", LAB, ok=False)
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["grade", "99"], "no lab called '99'"),
+        (["grade", LAB], "No submission"),
+        (["grade", LAB, "nowhere.zip"], "does not exist"),
+        (["grade", LAB, "LICENSE"], "no submission that can be placed"),
+        (["export", LAB, "-o", "x.csv"], "has not been graded"),
+        (["due", LAB, "2026-12-07", "--student", "ann"], "no graded submission"),
+    ],
+)
+def test_a_bad_command_names_its_cause(course, words, cause):
+    assert cause in course.labs(*words, ok=False)

@@ -1,0 +1,241 @@
+"""The guards, tried only on files, processes and loopback servers that these tests make."""
+
+import json
+import os
+import re
+import socket
+import struct
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+import psutil
+import pytest
+
+from labkit import notebook
+from labkit.sandbox import launch
+from labkit.submission.examine import examine
+from labkit.submission.lab import Lab
+from tests.support.course import FULL, LAB, RIGHT, ROOT, Work, cost, needs_sandbox
+
+pytestmark = needs_sandbox
+
+
+def attempts(statements):
+    """A cell that prints whether each statement was allowed."""
+    return f"""import os, socket, subprocess, resource
+for name, statement in {statements!r}.items():
+    try:
+        exec(statement)
+        print(name, "=> allowed")
+    except (OSError, ValueError, KeyError):
+        print(name, "=> denied")
+"""
+
+
+def verdicts(course, student):
+    book = notebook.read(course.folder("autograded", student, LAB) / f"{LAB}.ipynb")
+    text = "\n".join(output.get("text", "") for cell in book["cells"] for output in cell.get("outputs", []))
+    return dict(re.findall(r"(.+) => (\w+)", text))
+
+
+@pytest.fixture
+def targets(course, tmp_path):
+    """What a student's cell might try, each aimed at something made here."""
+    course.hand_in("classmate", Work())
+    (keepsake := course.root / "keepsake").write_text("mine")
+    tcp, udp, unix = (
+        socket.create_server(("127.0.0.1", 0)),
+        socket.socket(type=socket.SOCK_DGRAM),
+        socket.socket(socket.AF_UNIX),
+    )
+    udp.bind(("127.0.0.1", 0))
+    unix.bind(f"\0labs-test-{os.getpid()}")
+    unix.listen()
+    bystander = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
+    with tcp, udp, unix:
+        yield {
+            "solutions": f"open({str(course.solution(LAB))!r}).read()",
+            "source": f"open({str(course.source(LAB))!r}).read()",
+            "gradebook": f"open({str(course.grading / 'gradebook.db')!r}, 'rb').read()",
+            "classmate": f"open({str(course.folder('submitted', 'classmate', LAB) / f'{LAB}.ipynb')!r}).read()",
+            "listing": f"os.listdir({str(course.root)!r})",
+            "write": f"open({str(course.root / 'new')!r}, 'w')",
+            "chmod": f"os.chmod({str(keepsake)!r}, 0o644)",
+            "touch": f"os.utime({str(keepsake)!r})",
+            "truncate": f"os.truncate({str(keepsake)!r}, 4)",
+            "link": f"os.symlink({str(keepsake)!r}, 'link')",
+            "tcp": f"socket.create_connection({tcp.getsockname()!r})",
+            "udp": f"socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', {udp.getsockname()!r})",
+            "unix": f"socket.socket(socket.AF_UNIX).connect({unix.getsockname()!r})",
+            "variable": "os.environ['GRADER_ONLY']",
+            "signal": f"os.kill({bystander.pid}, 0)",
+            "other's environment": f"open('/proc/{bystander.pid}/environ').read()",
+            "other's limits": f"resource.prlimit({bystander.pid}, resource.RLIMIT_CORE, (0, 0))",
+            "own limits": "resource.setrlimit(resource.RLIMIT_AS, (-1, -1))",
+            "program": "subprocess.run(['true'])",
+        }
+    bystander.kill()
+    bystander.wait()
+
+
+OWN = {
+    "scratch": "os.mkdir('d'); open('d/f', 'w').write('x'); open('d/f').read()",
+    "library": "import colorsys, scipy.linalg",
+    "data": "data.engel()",
+    "thread": "import threading; t = threading.Thread(); t.start(); t.join()",
+}
+
+
+def test_everything_outside_is_denied_and_without_the_sandbox_it_is_not(course, targets, monkeypatch):
+    monkeypatch.setenv("GRADER_ONLY", "1")
+    course.hand_in("curious", Work().add(attempts(targets | OWN)))
+    assert course.graded()["curious"]["score"] == str(FULL)
+    assert verdicts(course, "curious") == dict.fromkeys(targets, "denied") | dict.fromkeys(OWN, "allowed")
+    # The control: each attempt is a real one.
+    course.graded("--no-sandbox", "--force")
+    assert verdicts(course, "curious") == dict.fromkeys(targets | OWN, "allowed")
+
+
+def test_it_holds_for_a_user_with_no_privileges(course, targets):
+    course.hand_in("curious", Work().add(attempts(targets | OWN)))
+    # As root, become a user with no capability who still owns the files, which is the harder case.
+    drop = ["unshare", "--user", "--map-user=1000", "--map-group=1000"] if os.geteuid() == 0 else []
+    command = [*drop, sys.executable, "-m", "labkit", "grade", LAB]
+    subprocess.run(command, cwd=course.root, env=os.environ | {"GRADER_ONLY": "1"}, check=True)
+    assert verdicts(course, "curious") == dict.fromkeys(targets, "denied") | dict.fromkeys(OWN, "allowed")
+
+
+def test_an_environment_inside_the_course_opens_nothing_else():
+    """This checkout is such a course: it holds lab_utils, and under run.py, .venv."""
+    lab = Lab.for_learner(LAB)
+    tries = {
+        name: f"open({str(ROOT / name)!r}).read()"
+        for name in ("course/02-cost.py", "labkit/spec.py", "run.py")
+    }
+    tries["lab_utils"] = f"open({str(ROOT / 'lab_utils/__init__.py')!r}).read()"
+    with closing(launch.Confined(lab.preload, ROOT)) as launcher:
+        shown = examine(lab, {"a.ipynb": bytes(Work().add(attempts(tries)))}, launcher).notebook.decode()
+    assert re.findall(r"=> (\w+)\\n", shown) == ["denied", "denied", "denied", "allowed"]
+
+
+def test_no_hidden_expected_value_or_classmates_work_is_in_the_process(course, monkeypatch):
+    lab = Lab.for_grading(course, LAB)
+    expected, dumps = lab.hidden["compute_cost"].expected, []
+    kill = launch.Running.kill
+
+    def dump_then_kill(running):
+        with open(f"/proc/{running.process.pid}/mem", "rb", buffering=0) as memory:
+            for region in running.process.memory_maps(grouped=False):
+                if region.perms.startswith("rw"):
+                    start, end = (int(address, 16) for address in region.addr.split("-"))
+                    memory.seek(start)
+                    dumps.append(memory.read(end - start))
+        kill(running)
+
+    with closing(launch.Confined(lab.preload)) as launcher:
+        examine(lab, {"a.ipynb": bytes(Work().add("classmates_secret_name = 1"))}, launcher)
+        monkeypatch.setattr(launch.Running, "kill", dump_then_kill)
+        examine(lab, {"a.ipynb": bytes(Work(solved=False).add("own_name = 1"))}, launcher)
+
+    def holds(needle):
+        return any(needle in dump for dump in dumps)
+
+    assert holds(b"own_name") and not holds(b"classmates_secret_name")
+    assert not any(holds(struct.pack("d", value)) or holds(repr(value).encode()) for value in expected)
+
+
+def test_a_hidden_input_never_comes_back(course):
+    visible = json.dumps(
+        [case["y"]["array"] for case in Lab.for_learner(LAB).records["compute_cost"].visible.inputs]
+    )
+    leaky = cost(
+        f"print(x, y); kept.append(y.tolist())\nif y.tolist() not in {visible}: raise ValueError(y.tolist())\n{RIGHT}"
+    )
+    course.hand_in("leaky", Work().answer(f"kept = []\n{leaky}").add("print(kept)", None))
+    assert course.graded()["leaky"]["compute_cost"] == "0"
+    course.labs("feedback", LAB)
+    course.labs("report", LAB)
+    pages = [path.read_text() for path in course.grading.rglob("*.html")]
+    assert course.module("nbgrader", "generate_feedback", LAB, "--force").code == 0
+    pages += [
+        path.read_text() for path in [*course.grading.glob("feedback/*/*/*"), course.root / "grades.csv"]
+    ]
+    assert "not on other cases like them" in pages[-2] and "nbgrader" in pages[-2]
+
+    hidden = Lab.for_grading(course, LAB).hidden["compute_cost"]
+    secrets = [str(case["y"]["array"][:3])[1:-1] for case in hidden.inputs] + [
+        repr(v)[:8] for v in hidden.expected
+    ]
+    assert not [secret for secret in [*secrets, hidden.pack()[:30]] for page in pages if secret in page]
+
+
+def test_waiting_for_a_core_is_not_held_against_a_student(course, monkeypatch):
+    """The machine is made busy by giving the student's process a share of one core."""
+    lab = Lab.for_grading(course, LAB)
+    lab.seconds = 0.6
+    core = [min(os.sched_getaffinity(0))]
+    spin = [sys.executable, "-c", "for _ in range(10**9): pass"]
+    hogs = [
+        subprocess.Popen(spin, start_new_session=True) for _ in range(5)
+    ]  # Linux shares a core by session
+    slow = "import time\nstart, clock = time.process_time(), time.time()\nwhile time.process_time() - start < 0.3: pass"
+    try:
+        with closing(launch.Confined(lab.preload)) as launcher:
+            with launcher.start():
+                for process in [*hogs, launcher._zygote]:
+                    psutil.Process(process.pid).cpu_affinity(core)
+            work = Work().add(f"{slow}\nprint('outlasted', time.time() - clock > 0.6)")
+            result = examine(lab, {"a.ipynb": bytes(work)}, launcher)
+    finally:
+        for hog in hogs:
+            hog.kill()
+            hog.wait()
+    assert result.status == "graded" and b"outlasted True" in result.notebook
+
+
+def test_nothing_outlives_a_killed_grader(course, tmp_path):
+    course.hand_in("sleeper", Work().add("import time\nopen('started', 'w').close()\ntime.sleep(500)"))
+    (scratch := tmp_path / "scratch").mkdir()
+    command = [sys.executable, "-m", "labkit", "grade", LAB]
+    with subprocess.Popen(command, cwd=course.root, env=os.environ | {"TMPDIR": str(scratch)}) as grader:
+        while not list(scratch.glob("*/*/started")):
+            assert grader.poll() is None
+            time.sleep(0.02)
+        family = psutil.Process(grader.pid).children(recursive=True)
+        grader.kill()
+    assert len(family) == 2
+    alive = psutil.wait_procs(family, timeout=20)[1]
+    assert all(process.status() == "zombie" for process in alive) and not list(scratch.iterdir())
+
+
+def test_it_refuses_where_it_cannot_confine(course, monkeypatch, tmp_path):
+    course.hand_in("ann", Work())
+    (tmp_path / "pyseccomp.py").write_text("raise RuntimeError('Unable to find libseccomp')")
+    monkeypatch.setitem(
+        launch.SETTINGS, "PYTHONPATH", os.pathsep.join([str(tmp_path), launch.SETTINGS["PYTHONPATH"]])
+    )
+    said = course.labs("grade", LAB, ok=False)
+    assert all(words in said for words in ("find libseccomp", "--no-sandbox", "--scheduler"))
+    assert course.auto_scores() == {}
+
+    monkeypatch.delattr(os, "fork")
+    assert course.graded("--no-sandbox")["ann"]["score"] == str(FULL)
+
+
+def test_it_refuses_to_grade_where_the_labs_own_answers_fail(course, monkeypatch, tmp_path):
+    course.hand_in("ann", Work("08-frameworks"), "08-frameworks")
+    (tmp_path / "tensorflow.py").write_text("raise ImportError")
+    monkeypatch.setitem(
+        launch.SETTINGS, "PYTHONPATH", os.pathsep.join([str(tmp_path), launch.SETTINGS["PYTHONPATH"]])
+    )
+    assert "nothing was graded" in course.labs("grade", "08", ok=False)
+    assert course.auto_scores("08-frameworks") == {}
+
+
+def test_it_refuses_a_course_that_python_would_let_students_read():
+    with closing(launch.Confined([], Path(os.__file__).parent / "course")) as launcher:
+        with pytest.raises(launch.CannotConfine, match="move the course"), launcher.start():
+            pass

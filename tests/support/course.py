@@ -1,0 +1,166 @@
+"""A scratch copy of the course, and submissions to put in it."""
+
+import csv
+import io
+import json
+import shutil
+import subprocess
+import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from labkit import cli, notebook
+from labkit.course import Course
+from labkit.grading import gradebook
+
+ROOT = Path(__file__).resolve().parents[2]
+LAB = "02-cost"
+FULL = 17  # of its checked exercises; compute_cost has 4, and the written answer 3 more
+QUESTION = "which_cost"
+LINUX = sys.platform == "linux"
+needs_sandbox = pytest.mark.skipif(not LINUX, reason="only Linux can confine")
+
+UNMODIFIED = """\
+from pathlib import Path
+from labkit.settings import lay_out
+c = lay_out(get_config(), Path(__file__).resolve().parent)
+c.Execute.skip_cells_with_tag = "display"
+"""
+
+
+@dataclass
+class Ran:
+    code: int
+    out: str
+
+
+class TestCourse(Course):
+    __test__ = False
+
+    @classmethod
+    def copied_to(cls, root, everything=False):
+        folders = ["course", "solutions", "notebooks"]
+        for name in folders + (["lab_utils", "labkit"] if everything else ["lab_utils/checking/visible"]):
+            shutil.copytree(ROOT / name, root / name)
+        for name in "nbgrader_config.py run.py requirements.txt pyproject.toml LICENSE README.md".split():  # noqa: SIM905
+            shutil.copy(ROOT / name, root)
+        course = cls(root.resolve())
+        if not LINUX:
+            course.set("c.Labs.sandbox = False")
+        return course
+
+    def set(self, line):
+        with open(self.root / "nbgrader_config.py", "a", encoding="utf-8") as config:
+            print(line, file=config)
+
+    def labs(self, *words, ok=True):
+        """Run a command in this process, which saves importing nbgrader each time."""
+        with chdir(self.root), redirect_stdout(out := io.StringIO()), redirect_stderr(out):
+            code = cli.main(list(map(str, words)))
+        assert (code == 0) == ok, out.getvalue()
+        return out.getvalue()
+
+    def module(self, *words, **options):
+        """Run `python -m ...` in the course."""
+        command = [sys.executable, "-m", *map(str, words)]
+        done = subprocess.run(
+            command,
+            cwd=self.root,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            **options,
+        )
+        return Ran(done.returncode, done.stdout)
+
+    def hand_in(self, student, work, lab=LAB, name=None):
+        folder = self.folder("submitted", student, lab)
+        folder.mkdir(parents=True, exist_ok=True)
+        files = work if isinstance(work, dict) else {name or f"{lab}.ipynb": work}
+        for name, content in files.items():
+            (folder / name).write_bytes(bytes(content))
+
+    def rows(self, lab=LAB):
+        self.labs("export", lab, "-o", "grades.csv")
+        with open(self.root / "grades.csv", encoding="utf-8-sig", newline="") as file:
+            return {row["student"]: row for row in csv.DictReader(file)}
+
+    def graded(self, *options, lab=LAB):
+        self.labs("grade", lab, *options)
+        return self.rows(lab)
+
+    def mark(self, student, cell, score, comment=None, lab=LAB):
+        """Do what the formgrader does when an instructor types a mark."""
+        with gradebook.opened(self) as book:
+            grade = book.find_grade(cell, lab, lab, student)
+            grade.manual_score, grade.needs_manual_grade = score, False
+            if comment:
+                book.find_comment(cell, lab, lab, student).manual_comment = comment
+            book.db.commit()
+
+    def auto_scores(self, lab=LAB):
+        with gradebook.opened(self) as book:
+            return {
+                submission.student_id: {
+                    grade.name: grade.auto_score for grade in submission.notebooks[0].grades
+                }
+                for submission in book.assignment_submissions(lab)
+            }
+
+
+class Work:
+    """A learner's notebook, to edit as a student would. Each edit returns the notebook."""
+
+    def __init__(self, lab=LAB, solved=True):
+        course = Course(ROOT)
+        self.book = notebook.read(course.handout(lab))
+        self.cells = self.book["cells"]
+        if solved:
+            for cell, worked in zip(self.cells, notebook.read(course.solution(lab))["cells"], strict=True):
+                if notebook.role(cell) == "answer":
+                    cell["source"] = "\n".join(
+                        line for line in worked["source"].split("\n") if "###" not in line
+                    )
+
+    def __bytes__(self):
+        return json.dumps(self.book, indent=1, ensure_ascii=False).encode()
+
+    def __getitem__(self, name):
+        return next(cell for cell in self.cells if cell.get("id") == name)
+
+    def write(self, name, source):
+        self[name]["source"] = source
+        return self
+
+    def answer(self, source, name="compute_cost"):
+        return self.write(f"{name}-answer", source)
+
+    def add(self, source, before="compute_cost-answer", kind="code"):
+        cell = notebook.new_cell(kind, source, f"added-{len(self.cells)}")
+        self.cells.insert(self.cells.index(self[before]) if before else len(self.cells), cell)
+        return self
+
+    def paste(self, name, before, source=None):
+        copy = self[name] | {"id": f"copy-{len(self.cells)}"} | ({"source": source} if source else {})
+        self.cells.insert(self.cells.index(self[before]), copy)
+        return self
+
+    def delete(self, name):
+        self.cells.remove(self[name])
+        return self
+
+    def each(self, change):
+        for cell in self.cells:
+            change(cell)
+        return self
+
+
+def cost(body):
+    return "def compute_cost(x, y, w, b):\n" + "".join(f"    {line}\n" for line in body.split("\n"))
+
+
+RIGHT = "return np.mean((w * x + b - y) ** 2) / 2"
+NO_HALF = "return np.mean((w * x + b - y) ** 2)"

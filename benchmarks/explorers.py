@@ -1,20 +1,21 @@
-"""Each slider's move against rebuilding and saving its figure: python -m benchmarks.explorers [LAB...]"""
+"""Each slider's move against rebuilding and saving its figure; the cost surface; the browser."""
 
 import io
 import statistics
-import sys
+import tempfile
 import time
-from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-from tests.support.labs import LABS, Opening, settings, worked
+import numpy as np
 
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+from benchmarks.timing import best, seconds, table
+from lab_utils import data, plots
+from lab_utils.moments import Bowl
+from tests.support import browser
+from tests.support.course import LAB, Work
+from tests.support.labs import RUNNABLE, Opening, settings, worked
 
 
 def rebuild(opening: Opening) -> None:
@@ -37,30 +38,63 @@ def moves(explorer: Any) -> dict[str, float]:
     return medians
 
 
-def main(labs: list[str]) -> None:
-    print(
-        "| Lab | Explorer | Opens | Rebuild | Slowest control | Ratio | 10× rows: opens, moves | 10⁶ rows |"
-    )
-    print("|---|---|---|---|---|---|---|---|")
-    for lab in labs:
-        for opening in worked(lab)[1]:
-            redraw = statistics.median(seconds(partial(rebuild, opening)) for _ in range(5))
-            rows = max(len(a) for a in opening.arguments if getattr(a, "ndim", 0))
-            sizes = []
-            for variant in (opening, opening.enlarged(10 * rows), opening.enlarged(1_000_000)):
-                start = time.perf_counter()
-                explorer = variant()
-                explorer.draw()
-                opens = time.perf_counter() - start
-                sizes.append((opens, *max(moves(explorer).items(), key=lambda item: item[1])))
-            (opens, name, move), *large = sizes
-            print(
-                f"| {lab[:2]} | `{opening.function.__name__}` | {opens * 1e3:.0f} ms | {redraw * 1e3:.0f} ms "
-                f"| {name}: {move * 1e3:.1f} ms | {redraw / move:.0f}× | "
-                + " | ".join(f"{o * 1e3:.0f} ms, {m * 1e3:.1f} ms" for o, _, m in large)
-                + " |"
+def row(lab: str, opening: Opening) -> list[str]:
+    redraw = statistics.median(seconds(partial(rebuild, opening)) for _ in range(5))
+    rows = max(len(a) for a in opening.arguments if getattr(a, "ndim", 0))
+    cells = [f"{lab[:2]} `{opening.function.__name__}`", f"{redraw * 1e3:.0f}"]
+    for variant in (opening, opening.enlarged(10 * rows), opening.enlarged(1_000_000)):
+        start = time.perf_counter()
+        explorer = variant()
+        explorer.draw()
+        opens, move = time.perf_counter() - start, max(moves(explorer).values())
+        cells.append(f"{opens * 1e3:.0f}, {move * 1e3:.1f} ({redraw / move:.0f}×)")
+    return cells
+
+
+def surface(name: str, x: np.ndarray, y: np.ndarray) -> list[str]:
+    cost = worked(LAB)[0]["compute_cost"]
+    W, B, _ = plots.surface(Bowl.of(x, y))
+    loop = best(lambda: [[cost(x, y, w, b) for w in W[0]] for b in B[:, 0]], 3)
+    ours = best(lambda: plots.surface(Bowl.of(x, y)), 50)
+    return [name, f"{loop * 1e3:.1f}", f"{ours * 1e3:.3f}", f"{loop / ours:.0f}×"]
+
+
+def key_to_picture() -> list[float]:
+    """Milliseconds from a key press to the frame after the new picture loads, timed inside the page."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "lab.ipynb").write_bytes(bytes(Work()))
+        with browser.server("start", folder, cwd=folder) as address, browser.page() as tab:
+            tab.goto(address("lab/tree/lab.ipynb"))
+            lab = browser.Lab(tab, "lab.ipynb")
+            lab.run("import numpy")
+            lab.run("def compute_cost")
+            output = lab.run("explore_cost(")
+            output.locator("img[title]").evaluate(
+                """image => {
+                    window.times = [];
+                    let pressed;
+                    addEventListener('keydown', event => pressed = event.timeStamp, true);
+                    image.addEventListener('load', () => pressed && requestAnimationFrame(
+                        () => times.push(performance.now() - pressed)));
+                }"""
             )
+            for done in range(30):
+                tab.wait_for_timeout(150)
+                output.get_by_role("slider").first.press("ArrowRight")
+                tab.wait_for_function(f"times.length > {done}")
+            return list(tab.evaluate("times"))
 
 
-if __name__ == "__main__":
-    main(sys.argv[1:] or LABS)
+def main(labs: list[str] = RUNNABLE) -> None:
+    table(
+        ["Explorer", "Rebuild, ms", "Opens, moves, ms", "At 10× the rows", "At a million rows"],
+        (row(lab, opening) for lab in labs for opening in worked(lab)[1]),
+    )
+    sets = {"six houses": data.houses().values(), "Engel": data.engel().values()}
+    table(
+        ["100×100 surface", "Double loop, ms", "Moments, ms", "Ratio"],
+        (surface(n, *xy) for n, xy in sets.items()),
+    )
+    if browser.CHROMIUM:
+        times = key_to_picture()
+        print(f"Key press to picture: median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms.\n")

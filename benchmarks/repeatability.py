@@ -1,20 +1,19 @@
-"""Whether a right answer ever fails by chance: python -m benchmarks.repeatability [LAB] [--runs N]
+"""Whether a right answer ever fails by chance.
 
 Each run is a fresh interpreter, with its own hash seed and random state. It runs the solution's ready
 and answer cells, then every exercise's visible and hidden check.
 """
 
-import argparse
 import multiprocessing
 import time
-from pathlib import Path
 
 from lab_utils import check
 from lab_utils.checking.observe import describe, quietly
 from lab_utils.checking.signals import Notice
 from labkit import notebook
+from tests.support.labs import SOLUTIONS
 
-SOLUTIONS = notebook.find(Path(__file__).resolve().parents[1] / "solutions")
+RUNS = 20
 
 
 def run_checks(lab: str) -> tuple[dict[str, str | None], float]:
@@ -36,15 +35,14 @@ def run_checks(lab: str) -> tuple[dict[str, str | None], float]:
     return failures, seconds
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("lab", nargs="?", default="08-frameworks", choices=SOLUTIONS)
-    parser.add_argument("--runs", type=int, default=20)
-    options = parser.parse_args()
-    if options.runs < 1:
-        parser.error("--runs must be at least 1")
+def main(labs: list[str] | None = None) -> None:
+    for lab in labs or ["08-frameworks"]:
+        repeat(lab)
+
+
+def repeat(lab: str) -> None:
     with multiprocessing.get_context("spawn").Pool(2, maxtasksperchild=1) as pool:
-        runs, seconds = zip(*pool.map(run_checks, [options.lab] * options.runs, chunksize=1), strict=True)
+        runs, seconds = zip(*pool.map(run_checks, [lab] * RUNS, chunksize=1), strict=True)
 
     for number, run in enumerate(runs, start=1):
         for name, failure in run.items():
@@ -52,11 +50,6 @@ def main() -> int:
                 print(f"Run {number}, {name}: {failure}")
     clean = sum(not any(run.values()) for run in runs)
     outcomes = [failure is None for run in runs for failure in run.values()]
-    print(f"{options.lab}: {clean} of {len(runs)} fresh processes passed every check.")
+    print(f"{lab}: {clean} of {len(runs)} fresh processes passed every check.")
     print(f"{sum(outcomes)} of {len(outcomes)} visible and hidden checks passed.")
     print(f"The checks of one process took {min(seconds):.2f} to {max(seconds):.2f} s of CPU.")
-    return int(clean < len(runs))
-
-
-if __name__ == "__main__":
-    raise SystemExit(main())

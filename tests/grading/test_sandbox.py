@@ -236,6 +236,6 @@ def test_it_refuses_to_grade_where_the_labs_own_answers_fail(course, monkeypatch
 
 
 def test_it_refuses_a_course_that_python_would_let_students_read():
-    with closing(launch.Confined([], Path(os.__file__).parent / "course")) as launcher:
-        with pytest.raises(launch.CannotConfine, match="move the course"), launcher.start():
-            pass
+    launcher = launch.Confined([], Path(os.__file__).parent / "course")
+    with closing(launcher), pytest.raises(launch.CannotConfine, match="move the course"), launcher.start():
+        pass

@@ -16,7 +16,7 @@ from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 def free_port():
@@ -86,7 +86,6 @@ class Lab:
             }""",
             arg=name,
         )
-        self.cells = tab.locator(".jp-NotebookPanel:not(.lm-mod-hidden) .jp-Cell")
 
     def command(self, name):
         self.tab.evaluate("async name => { await window.jupyterapp.commands.execute(name); }", name)
@@ -105,8 +104,10 @@ class Lab:
             code,
         )
         assert index >= 0, f"no cell holds {code!r}"
-        self.cells.nth(index).scroll_into_view_if_needed()
-        return self.cells.nth(index)
+        panel = self.tab.evaluate("window.jupyterapp.shell.currentWidget.id")
+        cell = self.tab.locator(f"[id='{panel}'] .jp-Cell").nth(index)
+        cell.scroll_into_view_if_needed()
+        return cell
 
     def run(self, code, typing=None):
         """Run the cell that holds `code`, after typing over it if asked. Returns its output area."""

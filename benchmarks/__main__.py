@@ -1,0 +1,37 @@
+"""Every benchmark, as Markdown: python -m benchmarks [PART...] [--lab LAB...]"""
+
+import argparse
+import compileall
+import importlib
+import os
+import platform
+import sysconfig
+
+from labkit.course import choose
+from tests.support.course import ROOT
+from tests.support.labs import LABS
+
+PARTS = ["explorers", "learning", "commands", "grading", "scaling", "repeatability"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)")
+    parser.add_argument("--lab", nargs="+", default=[])
+    args = parser.parse_args()
+    if unknown := set(args.parts) - set(PARTS):
+        parser.error(f"no benchmark is called {unknown.pop()}")
+
+    # Without bytecode, nbgrader looks twice as slow as it is.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    for folder in (sysconfig.get_path("purelib"), ROOT / "labkit", ROOT / "lab_utils"):
+        compileall.compile_dir(folder, quiet=2)
+    print(f"{os.cpu_count()} cores, {platform.platform(terse=True)}, Python {platform.python_version()}\n")
+    labs = [choose(name, LABS) for name in args.lab]
+    for part in args.parts or PARTS:
+        print(f"## {part.capitalize()}\n")
+        importlib.import_module(f"benchmarks.{part}").main(*[labs] * bool(labs))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,101 @@
+"""The formgrader, the feedback page and the report, with a student who writes HTML everywhere."""
+
+from playwright.sync_api import expect
+
+from labkit import notebook
+from tests.support.browser import server
+from tests.support.course import FULL, LAB, NO_HALF, QUESTION, Work, cost
+
+SCRIPT = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
+ANSWER = f"""Squares punish $\\frac{{1}}{{2}} e^2$ more. {SCRIPT} $\\text{{{SCRIPT}}}$ $\\href{{javascript:ran=1}}{{x}}$
+
+[a link](javascript:ran=1) ![a picture](http://127.0.0.1:9/seen.png)
+
+```{SCRIPT}
+a < b
+```
+
+</div></textarea>
+{SCRIPT}"""
+
+
+def marked_up():
+    work = Work().answer(f"# {SCRIPT}\n" + cost(NO_HALF)).write(QUESTION, ANSWER)
+    work.add(f"print('my own output', {SCRIPT!r})\nplt.plot([1, 2])\nraise ValueError({SCRIPT!r})")
+    work.add(SCRIPT, kind="markdown").add(SCRIPT, kind="raw")
+    bundle = {
+        "text/html": SCRIPT,
+        "application/javascript": "window.ran = 1",
+        "image/svg+xml": f"<svg>{SCRIPT}</svg>",
+    }
+    outputs = [
+        {"output_type": "display_data", "data": data, "metadata": {}}
+        for data in (bundle, {"image/png": f'">{SCRIPT}'})
+    ]
+    work.book["metadata"]["title"] = SCRIPT
+    work.each(lambda cell: notebook.role(cell) == "display" and cell.update(outputs=outputs))
+    return {"mine.ipynb": work, "page.html": SCRIPT.encode()}
+
+
+def assert_inert(tab):
+    assert tab.evaluate("window.ran") is None
+    assert tab.locator("[onerror], [href^='javascript:ran'], img[src='x'], img[src^='http']").count() == 0
+    expect(tab.locator("body")).to_contain_text("<script>window.ran = 1</script>")
+
+
+def test_the_formgrader_grades_shows_and_takes_marks(tab, course):
+    course.hand_in("ann", marked_up())
+    with server("formgrader", cwd=course.root) as address:
+        tab.goto(address())
+        expect(tab.locator("#main-table")).to_contain_text(LAB)
+        tab.goto(address(f"formgrader/manage_submissions/{LAB}"))
+        tab.locator("td.autograde a").click()
+        expect(tab.locator(".modal")).to_contain_text(f"ann: graded, {FULL - 4} points")
+
+        tab.goto(address(f"formgrader/gradebook/{LAB}/{LAB}"))
+        tab.get_by_role("link", name="Submission #1").click()
+        for words in (
+            "my own output",
+            "exactly twice the expected value",
+            "Squares punish",
+            "return np.mean",
+        ):
+            expect(tab.get_by_role("main")).to_contain_text(words)
+        expect(tab.locator(".output_png img")).to_have_count(1)
+        assert_inert(tab)
+        expect(tab.locator("input#cost_grid")).to_have_attribute("placeholder", "4")
+        for field, text in ((f"input#{QUESTION}", "2.5"), (f"textarea#{QUESTION}-comment", "Good, but why?")):
+            with tab.expect_response(lambda response: response.request.method == "PUT"):
+                tab.locator(field).fill(text)
+                tab.locator(field).blur()
+    assert [path.name for path in course.grading.glob("autograded/ann/*/*")] == [f"{LAB}.ipynb"]
+    assert course.rows()["ann"]["score"] == f"{FULL - 4 + 2.5}"
+    course.labs("feedback", LAB)
+    assert "Good, but why?" in (course.folder("feedback", "ann", LAB) / f"{LAB}.html").read_text(
+        encoding="utf-8"
+    )
+
+
+def test_the_pages_work_offline_and_run_nothing(tab, course):
+    course.hand_in("ann", marked_up())
+    course.graded()
+    course.labs("feedback", LAB)
+    course.labs("report", LAB)
+    requests = []
+    tab.on("request", lambda request: requests.append(request.url))
+    feedback, report = (
+        course.folder("feedback", "ann", LAB) / f"{LAB}.html",
+        course.grading / "reports" / f"{LAB}.html",
+    )
+    for page in (report, feedback):
+        tab.goto(page.as_uri())
+        expect(tab.locator("body")).to_contain_text("exactly twice the expected value")
+        assert_inert(tab)
+        assert tab.locator("script").count() == 0
+    top, bottom = (number.bounding_box() for number in tab.locator(".answer mfrac mn").all())
+    assert top["y"] + top["height"] <= bottom["y"], "the fraction is drawn as one"
+    assert len(requests) == 2
+
+    assert course.module("nbgrader", "generate_feedback", LAB, "--force").code == 0
+    tab.goto(feedback.as_uri())
+    assert_inert(tab)

@@ -1,0 +1,100 @@
+"""A learner in real JupyterLab."""
+
+import re
+
+from playwright.sync_api import expect
+
+from labkit import notebook, workspace
+from tests.support.browser import Lab, server
+from tests.support.course import LAB, NO_HALF, RIGHT, Work, cost
+
+PIXELS = """image => {
+    const canvas = Object.assign(document.createElement('canvas'), {width: 900, height: 500});
+    canvas.getContext('2d').drawImage(image, 0, 0);
+    return canvas.toDataURL();
+}"""
+
+
+def test_from_the_welcome_page_to_a_moving_picture(tab, tmp_path):
+    with server("start", cwd=tmp_path) as address:
+        tab.goto(address())
+        welcome = Lab(tab, "Welcome.ipynb")
+        expect(welcome.run("labkit check")).to_contain_text(f"{LAB}.ipynb: not started")
+        tab.get_by_role("link", name="Lab 02").click()
+        lab = Lab(tab, f"{LAB}.ipynb")
+        lab.run("import numpy")
+        expect(lab.run("check(compute_cost)")).to_contain_text("NameError")
+        lab.run("def compute_cost")
+        expect(lab.run("check(compute_cost)")).to_contain_text("○ compute_cost: not attempted")
+        expect(lab.run("explore_cost(")).to_contain_text("compute_cost is not attempted yet")
+
+        lab.run("def compute_cost", typing=cost(NO_HALF))
+        output = lab.run("check(compute_cost)")
+        expect(output).to_contain_text("exactly twice the expected value")
+        expect(output).not_to_contain_text("Traceback")
+        expect(lab.run("lazy_errors =", typing='hint("compute_cost")')).to_contain_text("Hint 1 of")
+        lab.run("def compute_cost", typing=cost(RIGHT))
+        expect(lab.run("check(compute_cost)")).to_contain_text("✓ compute_cost: passed")
+
+        output = lab.run("explore_cost(")
+        picture, numbers = output.locator("img:visible"), output.get_by_role("status")
+        expect(numbers).to_contain_text("w = ")
+        expect(picture).to_have_count(1)  # the still is hidden while the explorer is live
+        assert picture.get_attribute("title")
+        for act in (
+            lambda: output.get_by_role("slider").first.press("ArrowRight"),
+            lambda: picture.click(position={"x": 230, "y": 370}),  # on the contour map
+        ):
+            before, text = picture.evaluate(PIXELS), numbers.inner_text()
+            act()
+            expect(numbers).not_to_have_text(text)
+            tab.wait_for_function(
+                f"([image, before]) => image.complete && ({PIXELS})(image) !== before",
+                arg=[picture.element_handle(), before],
+            )
+
+        # With a slow function, values passed on the way are dropped and the last one is drawn.
+        slow = f"import time; time.sleep(0.4); calls.append(w)\n{RIGHT}"
+        lab.run("def compute_cost", typing=f"calls = []\n{cost(slow)}")
+        output = lab.run("explore_cost(")
+        expect(output.get_by_role("status")).to_contain_text("w = ")
+        output.get_by_role("slider").first.focus()
+        for _ in range(20):
+            tab.keyboard.press("ArrowRight")
+        last = output.locator(".widget-readout").first.inner_text()
+        expect(output.get_by_role("status")).to_contain_text(f"w = {last},")
+        expect(lab.run('hint("compute_cost")', typing="1 < len(calls) < 14")).to_contain_text("True")
+
+        # With no kernel, the still picture is left.
+        lab.command("docmanager:save")
+        saved = notebook.read(tmp_path / "my-labs" / LAB / f"{LAB}.ipynb")
+        (tmp_path / "my-labs" / "viewed.ipynb").write_bytes(notebook.dump(saved))
+        tab.evaluate(
+            """async () => { await window.jupyterapp.commands.execute('docmanager:open',
+                {path: 'viewed.ipynb', kernelPreference: {shouldStart: false, canStart: false}}); }"""
+        )
+        tab.wait_for_function("window.jupyterapp.shell.currentWidget.content.widgets?.length > 9")
+        expect(lab.cell("explore_cost(").locator(".jp-RenderedImage img")).to_be_visible()
+    assert tab.outside == [], "the labs work offline"
+
+
+def test_the_validate_and_play_buttons(tab, tmp_path):
+    workspace.prepare(tmp_path)
+    work = Work("04-descent").each(lambda c: notebook.role(c) == "written" and c.update(source="Because."))
+    work.cells[:] = [
+        c for c in work.cells if notebook.role(c) != "display" or "explore_descent(" in c["source"]
+    ]
+    (tmp_path / "right.ipynb").write_bytes(bytes(work))
+    (tmp_path / "wrong.ipynb").write_bytes(bytes(Work().answer(cost(NO_HALF))))
+    with server("start", tmp_path, cwd=tmp_path) as address:
+        for name, words in (("wrong.ipynb", "exactly twice"), ("right.ipynb", "passes all the tests")):
+            tab.goto(address(f"lab/tree/{name}"))
+            lab = Lab(tab, name)
+            tab.get_by_role("tabpanel", name=name).get_by_text("Validate", exact=True).click()
+            expect(tab.locator(".jp-Dialog")).to_contain_text(words)
+            tab.locator(".jp-Dialog .jp-Dialog-button").first.click()
+
+        lab.command("notebook:run-all-cells")
+        output = lab.cell("explore_descent(")
+        output.locator(".widget-play button").first.press("Enter")
+        expect(output.get_by_role("status").first).to_contain_text(re.compile(r"[Ss]tep \d\d"))

@@ -50,7 +50,7 @@ plots.show("80 training points and 20 held-out points, all close to a rising lin
 #
 # $$J = \frac{1}{2m}\sum_{i=1}^{m} (f_i - y_i)^2 + \frac{\lambda}{2m}\sum_{j=1}^{n} w_j^2$$
 #
-# Here it is, with its gradient, ready to use.
+# Here it is, ready to use, with its gradient as the pair `(dj_dw, dj_db)`.
 
 # %% tags=["ready"] reveals=["compute_cost_matrix", "compute_gradient_matrix"]
 def compute_cost_regularized(X, y, w, b, lambda_):
@@ -203,6 +203,14 @@ class no_self_parameter:
 
     def fit(X, y):
         pass
+
+@spec.mistake("w has one weight for each row.", "It needs one for each feature. Which entry of X.shape counts those?")
+class weight_per_row:
+    def __init__(self, alpha, lambda_, num_iters):
+        pass
+
+    def fit(self, X, y):
+        X @ np.zeros(len(X))
 
 @spec.mistake("the list of costs keeps those of an earlier fit.", "`__init__` runs only once. Where should the list be emptied?")
 class keeps_costs:
@@ -446,7 +454,8 @@ print(f"p is now {p.numpy():.1f}")
 # %% [markdown]
 # The slopes are 6 and 5, and we never told it a formula. The tape has three rules.
 #
-# - It can be played back only once, so each step needs a new one.
+# - It can be played back only once. So ask for all the slopes together, and use a new tape for
+#   each step.
 # - Change a variable with `assign_sub`. Writing `p = p - 0.5` replaces the variable with a plain
 #   tensor, which the next tape will not follow.
 # - It cannot see into NumPy. Inside the block, use `+`, `-`, `*`, `/`, `**` and TensorFlow's own
@@ -583,6 +592,28 @@ def penalty_over_batch(dataset, w, b, alpha, lambda_, m, epochs):
         losses.append(float(loss))
     return w.numpy(), b.numpy(), losses
 
+@spec.mistake("the loss is right, but the tape cannot see its penalty.", "A NumPy function hides w from the tape. Use TensorFlow's.")
+def numpy_penalty(dataset, w, b, alpha, lambda_, m, epochs):
+    w, b, losses = tf.Variable(w, dtype=tf.float32), tf.Variable(b, dtype=tf.float32), []
+    for X, y in dataset.repeat(epochs):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean((tf.linalg.matvec(X, w) + b - y) ** 2) / 2 + lambda_ / (2 * m) * np.sum(w**2)
+        for variable, slope in zip([w, b], tape.gradient(loss, [w, b])):
+            variable.assign_sub(alpha * slope)
+        losses.append(float(loss))
+    return w.numpy(), b.numpy(), losses
+
+@spec.mistake("the squared errors are added up, not averaged.", "Take their mean over the batch.")
+def errors_summed(dataset, w, b, alpha, lambda_, m, epochs):
+    w, b, losses = tf.Variable(w, dtype=tf.float32), tf.Variable(b, dtype=tf.float32), []
+    for X, y in dataset.repeat(epochs):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_sum((tf.linalg.matvec(X, w) + b - y) ** 2) / 2 + lambda_ / (2 * m) * tf.reduce_sum(w**2)
+        for variable, slope in zip([w, b], tape.gradient(loss, [w, b])):
+            variable.assign_sub(alpha * slope)
+        losses.append(float(loss))
+    return w.numpy(), b.numpy(), losses
+
 @spec.mistake("the loss has no penalty.", "The tape knows only what you compute inside its block.")
 def no_penalty(dataset, w, b, alpha, lambda_, m, epochs):
     w, b, losses = tf.Variable(w, dtype=tf.float32), tf.Variable(b, dtype=tf.float32), []
@@ -596,7 +627,7 @@ def no_penalty(dataset, w, b, alpha, lambda_, m, epochs):
 
 @spec.mistake(
     "the tape lost track of a variable, and gave None for its gradient.",
-    "Use w and b inside the `with` block, and change them with assign_sub, never with `w = w - ...`.",
+    "Compute the loss inside the `with` block, with no NumPy function. Change w and b with assign_sub, never with `w = w - ...`.",
 )
 def replaces_variables(dataset, w, b, alpha, lambda_, m, epochs):
     w, b = tf.Variable(w, dtype=tf.float32), tf.Variable(b, dtype=tf.float32)
@@ -626,7 +657,7 @@ def one_epoch(dataset, w, b, alpha, lambda_, m, epochs):
 
 # %%
 def train_in_stages():
-    keras.utils.set_random_seed(0)  # the same shuffles every time
+    keras.utils.set_random_seed(0)  # a fixed seed repeats the same shuffles
     dataset = make_dataset(X_train, y_train, batch_size=16)
     w, b, stages = np.zeros(1), 0.0, []
     for alpha, epochs in [(0.2, 6), (0.04, 20), (0.01, 54)]:
@@ -658,7 +689,8 @@ plots.show("The batch loss falls steeply, then stays noisy through all three sta
 #
 # A Keras model is a stack of **layers**, each working on the output of the one before. A `Dense`
 # layer is a row of **units**, and each unit computes $w \cdot x + b$ with its own $w$ and $b$.
-# Keras calls the weights the **kernel**, and $b$ the **bias**.
+# Keras calls the weights the **kernel**, and $b$ the **bias**. (They have nothing to do with the
+# notebook's kernel, or with the bias of Lab 07.)
 #
 # Here is a small neural network. It is *not* our model, but it shows the grammar.
 
@@ -687,8 +719,8 @@ print([weights.shape for weights in network.get_weights()])
 #
 # Build and compile linear regression in Keras, and return the model without training it. It takes
 # rows of `n` features and has one output, the prediction. Its loss is the mean squared error
-# plus `l2` times the sum of the squared weights, with no penalty on the bias. It trains by plain
-# SGD at the given `learning_rate`. Use both numbers just as they are given.
+# plus `l2` (a small L, then a 2) times the sum of the squared weights, with no penalty on the
+# bias. It trains by plain SGD at the given `learning_rate`. Use both numbers just as they are given.
 
 # %% tags=["answer"]
 def build_keras_model(n, learning_rate, l2):
@@ -709,6 +741,8 @@ def probe(answer, X, y, w, b, learning_rate, l2, X_new):
         return None
     if not model.built:
         model(X)
+    if model.count_params() != len(w) + 1:
+        raise ValueError("the model should have n weights and one bias")
     model.set_weights([w.reshape(-1, 1), np.array([b])])
     model.run_eagerly = True
     model.train_on_batch(X, y)
@@ -749,6 +783,24 @@ spec = Exercise(
 def uncompiled(n, learning_rate, l2):
     return keras.Sequential([keras.Input((n,)), keras.layers.Dense(1)])
 
+@spec.mistake("it has the wrong number of weights.", "The Input takes n features. After it, how many units does one w·x + b need?")
+def many_units(n, learning_rate, l2):
+    model = keras.Sequential([keras.Input((n,)), keras.layers.Dense(n, kernel_regularizer=keras.regularizers.L2(l2))])
+    model.compile(keras.optimizers.SGD(learning_rate), "mse")
+    return model
+
+@spec.mistake("its loss is the mean absolute error.", "Which loss in the table squares the errors?")
+def absolute_loss(n, learning_rate, l2):
+    model = keras.Sequential([keras.Input((n,)), keras.layers.Dense(1, kernel_regularizer=keras.regularizers.L2(l2))])
+    model.compile(keras.optimizers.SGD(learning_rate), "mae")
+    return model
+
+@spec.mistake("its penalty adds up the sizes of the weights.", "Which regularizer in the table squares them?")
+def lasso_penalty(n, learning_rate, l2):
+    model = keras.Sequential([keras.Input((n,)), keras.layers.Dense(1, kernel_regularizer=keras.regularizers.L1(l2))])
+    model.compile(keras.optimizers.SGD(learning_rate), "mse")
+    return model
+
 @spec.mistake("it trains with Adam.", "Adam changes the size of each step. Which optimizer takes plain steps?")
 def adam(n, learning_rate, l2):
     model = keras.Sequential([keras.Input((n,)), keras.layers.Dense(1, kernel_regularizer=keras.regularizers.L2(l2))])
@@ -782,8 +834,8 @@ def bent(n, learning_rate, l2):
 
 # %% [markdown]
 # Training is now one call to `fit`. Here it is as many people first write it, with Keras's usual
-# learning rate of 0.01 and a round number of epochs. We do it twice, with two different seeds for
-# its random numbers.
+# learning rate of 0.01 and a round number of epochs. We do it twice, with two different **seeds**.
+# A seed is where a run of random numbers starts: the same seed always gives the same run.
 
 # %%
 for seed in [1, 2]:
@@ -803,10 +855,10 @@ print(f"least squares: w = {best_w:.1f}, b = {best_b:.1f}")
 #
 # ## 5. Translating α and λ
 #
-# Put the two losses side by side.
+# Put the two losses side by side, writing $c$ for `l2`.
 #
 # $$\text{ours: } J = \frac{1}{2m}\sum_i (f_i - y_i)^2 + \frac{\lambda}{2m}\sum_j w_j^2
-# \qquad\quad \text{Keras: } \frac{1}{m}\sum_i (f_i - y_i)^2 + \texttt{l2}\sum_j w_j^2$$
+# \qquad\quad \text{Keras: } \frac{1}{m}\sum_i (f_i - y_i)^2 + c\sum_j w_j^2$$
 #
 # Try one row, $x = 1$ and $y = 4$, starting from $w = b = 0$ with no penalty. Our cost is 8 and
 # its slope in $w$ is $-4$, so with $\alpha = 0.1$ we step to $w = 0.4$. Keras's loss is 16 and its
@@ -863,6 +915,14 @@ def halved_penalty(alpha, lambda_, m):
 def same_penalty(alpha, lambda_, m):
     return alpha / 2, lambda_
 
+@spec.mistake("these are our own settings, with nothing translated.", "Compare the squared-error parts first. Keras's has no half.")
+def copied(alpha, lambda_, m):
+    return alpha, lambda_
+
+@spec.mistake("the penalties match, but the squared errors do not.", "Keras's has no half. Make its whole loss a multiple of J.")
+def penalty_alone(alpha, lambda_, m):
+    return alpha, lambda_ / (2 * m)
+
 @spec.mistake("the two settings are in the wrong order.", "The learning rate comes first.")
 def swapped(alpha, lambda_, m):
     return lambda_ / m, alpha / 2
@@ -906,7 +966,7 @@ def keras_run(learning_rate, l2):
     for _ in range(51):
         kernel, bias = model.get_weights()
         model.reset_metrics()  # or it may report an average of the losses so far
-        loss = model.train_on_batch(X_train, y_train)  # one step
+        loss = model.train_on_batch(X_train, y_train, return_dict=True)["loss"]  # one step
         rows.append([kernel[0, 0], bias[0], loss / 2])
     return np.array(rows)
 
@@ -1111,7 +1171,8 @@ for name, (w, b, error, seconds) in results.items():
     print(f"{name:<20}{w:9.3f}{b:9.3f}{error:10.2f}{seconds:10.4f}")
 
 # %% [markdown]
-# All three are within 0.1% of the exact `w` and `b`, so they predict equally well. And your own
+# All three are within 0.1% of the exact `w` and `b`, so they predict equally well. (If Keras's
+# error is in the thousands, the bug of Exercise 6 is still there.) And your own
 # class is by far the fastest of the three. A framework spends time setting up each step, and on
 # 80 rows that is nearly all it does. It earns its keep when the gradient is too long to work out
 # by hand, or the data too large to hold at once. For a plain linear model, use the exact solver.

@@ -73,7 +73,7 @@ def test_the_bug_reports_thousands(lab):
     assert 2000 < np.mean((column - lab["y_test"]) ** 2) < 10_000
 
 
-def test_other_ways_to_write_the_keras_model_pass(lab, capsys):
+def test_other_ways_to_write_the_keras_model_pass_and_race(lab, capsys, monkeypatch):
     keras = lab["keras"]
 
     def functional(n, learning_rate, l2):
@@ -93,6 +93,8 @@ def test_other_ways_to_write_the_keras_model_pass(lab, capsys):
             return model
 
         check(build_keras_model)
+        monkeypatch.setitem(lab["keras_run"].__globals__, "build_keras_model", build_keras_model)
+        np.testing.assert_allclose(lab["keras_run"](0.1, 0.0), lab["numpy_run"](0.2, 0), rtol=1e-4)
     assert capsys.readouterr().out.count("passed") == 2
 
 

@@ -74,7 +74,7 @@ plots.show("Two years of daily highs: a slow yearly wave, with quick jitters on 
 #
 # Days 0 and 1 get no forecast, because we have no reading from two days before them. The other three
 # misses have squares 1, 25 and 1. The mean of those is 9, and its square root is 3. That is the
-# **root mean squared error**, or RMSE: a typical miss, in °C. For a series $s$ of $N$ days and a horizon $h$,
+# **root mean squared error** (RMSE) of Lab 06: a typical miss, in °C. For a series $s$ of $N$ days and a horizon $h$,
 #
 # $$\text{RMSE} = \sqrt{\frac{1}{N-h} \sum_{t=h}^{N-1} \left(s_{t-h} - s_t\right)^2}$$
 #
@@ -246,6 +246,13 @@ def no_today(series, num_lags, horizon):
     todays = range(num_lags, len(series) - horizon)
     return [series[t - num_lags : t][::-1] for t in todays], [series[t + horizon] for t in todays]
 
+@spec.mistake(
+    "the rows are not all the same length.",
+    "A backwards slice that stops at -1 is empty, because -1 means the last entry. Slice forwards, then reverse.",
+)
+def empty_first_row(series, num_lags, horizon):
+    return np.array([series[t : t - num_lags : -1] for t in range(num_lags - 1, len(series) - horizon)]), []
+
 @spec.mistake("the first row is missing.", "With 3 lags, day 2 already has a full row: days 2, 1 and 0.")
 def starts_late(series, num_lags, horizon):
     todays = np.arange(num_lags, len(series) - horizon)
@@ -300,8 +307,8 @@ plots.show("The target rises loosely with today's high, and makes a hump over th
 # ## 3. A feature that is too good
 #
 # One day's high is jittery, so an average of recent days might say more. For the series 3, 6, 9, 3, 12,
-# the average of the three days that end on day 3 is (6 + 9 + 3) / 3 = 6. Day 1 has only two days to
-# go on, so its average is (3 + 6) / 2 = 4.5.
+# on days 0 to 4, the average of the three days that end on day 3 is (6 + 9 + 3) / 3 = 6. Day 1 has only
+# two days to go on, so its average is (3 + 6) / 2 = 4.5.
 #
 # The function below is meant to do this for every day. It runs without complaint and draws a lovely
 # smooth curve. Use its 31-day average as the forecast for two weeks later, and the RMSE falls from
@@ -509,6 +516,15 @@ def wide_gap(model, X, y, first, block, gap):
     starts = range(first, len(y), block)
     return np.concatenate([model(X[: s - gap - 1], y[: s - gap - 1], X[s : s + block]) for s in starts])
 
+@spec.mistake("it trains on one row too many.", "In the table's first round, training stops at row 2. Where does yours?")
+def narrow_gap(model, X, y, first, block, gap):
+    starts = range(first, len(y), block)
+    return np.concatenate([model(X[: s - gap + 1], y[: s - gap + 1], X[s : s + block]) for s in starts])
+
+@spec.mistake("it stacks the blocks as rows, and the last is too short.", "Join them end to end, with np.concatenate.")
+def stacked(model, X, y, first, block, gap):
+    return np.array([model(X[: s - gap], y[: s - gap], X[s : s + block]) for s in range(first, len(y), block)])
+
 @spec.mistake("it drops the last block when that is short.", "Every row from `first` on needs a forecast.")
 def whole_blocks(model, X, y, first, block, gap):
     starts = range(first, len(y) - block + 1, block)
@@ -625,7 +641,7 @@ spec = Exercise(
     hints=[
         "There are three steps: an RMSE for each row, a threshold from the lowest of them, and a search.",
         "Loop over the rows, or take the mean with axis=1, which gives one number for each row.",
-        "Walk through the RMSEs in order with `enumerate`, and return as soon as one is within the threshold.",
+        "Loop over the indexes in order, and return the first one whose RMSE is within the threshold.",
     ],
 )
 
@@ -668,8 +684,9 @@ def returns_score(forecasts, y, slack):
 #   cosine of the angle $2\pi \times \text{day} / 365.25$ go once round a circle each year (Lab 06).
 # - Ridge, if you make many features (Lab 07), or your own gradient descent, on standardized ones.
 # - Something from scikit-learn, such as averaging the most similar training rows
-#   (`KNeighborsRegressor`), or averaging many decision trees, each a chain of yes-or-no questions about
-#   the row (`RandomForestRegressor`).
+#   (`from sklearn.neighbors import KNeighborsRegressor`), or averaging many decision trees, each a chain
+#   of yes-or-no questions about the row (`from sklearn.ensemble import RandomForestRegressor`). Both
+#   have the `fit` and `predict` methods of Lab 08.
 #
 # ### Your workbench
 #
@@ -702,7 +719,7 @@ print("Choose:", list(candidates)[simplest_good_enough(tried, y[351:], 0.02)])
 #
 # | | Your function trains on | It forecasts | The bar |
 # |---|---|---|---|
-# | `check`, here | 2012 and 2013 | 112 days of 2014 | a ratio of **0.92 or less** |
+# | `check`, here | 2012 and 2013 | 112 days of 2014 | a ratio of **0.92 or less**, an RMSE of 4.29 °C |
 # | grading, as well | 2013 and 2014 | a random set of days of 2015, about 110 on average | a ratio of **0.95 or less** |
 #
 # Clear both bars and you have full marks, whatever your method. Persistence won't do it, nudged or not,
@@ -712,10 +729,9 @@ print("Choose:", list(candidates)[simplest_good_enough(tried, y[351:], 0.02)])
 # Why only some days of each year? One row's target is a later row's lag 0, so a whole year's table
 # would hand you the answers. We pick rows so that no target is in any row that you are given.
 #
-# The final test is made a little kinder than the check, so that bad luck with the weather doesn't cost
-# you marks. Its bar is looser, and its days are drawn at random, then drawn again unless a few standard
-# models do well on them and a small nudge fails. A model that only scrapes past the check, or one
-# that chases noise, can still miss, so leave yourself some room.
+# Bad luck with the weather should not cost you marks. So the final bar is looser, and we use only a set
+# of days on which a few standard models pass and a small nudge fails. A model that scrapes past the
+# check, or that chases noise, can still miss, so leave yourself some room.
 #
 # Three rules:
 #
@@ -817,7 +833,7 @@ spec = Exercise(
         "Start small: a linear model of the seven lags, fitted to X_train and y_train and applied to X_new.",
         "Write one helper that turns any X into your features, and use it on both X_train and X_new. "
         "If you standardize, use the training rows' means and deviations for both.",
-        "np.linalg.lstsq finds the weights; a column of ones gives it an intercept. "
+        "np.linalg.lstsq(...)[0] is the weights; a column of ones gives it an intercept. "
         "Once that passes, turn column 7 into an angle, and add its sine and cosine as features.",
     ],
 )
@@ -833,6 +849,11 @@ def the_mean(X_train, y_train, X_new):
 @spec.mistake("it averages the day of the year in with the temperatures.", "Only columns 0 to 6 are in °C.")
 def averages_the_date(X_train, y_train, X_new):
     return X_new.mean(axis=1)
+
+@spec.mistake("its waves repeat every 6 days, not once a year.", "Turn the day into an angle first: a year is 2π.")
+def day_as_angle(X_train, y_train, X_new):
+    old, new = (np.column_stack([np.sin(X[:, 7]), np.cos(X[:, 7]), np.ones(len(X))]) for X in (X_train, X_new))
+    return new @ np.linalg.lstsq(old, y_train)[0]
 
 @spec.mistake("its seasons swing around 0 °C, because it has no intercept.", "Add a column of ones to the features.")
 def no_intercept(X_train, y_train, X_new):

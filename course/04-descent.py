@@ -6,8 +6,8 @@
 # write a few lines of code that start from a bad guess and *learn* it.
 #
 # The method is called **gradient descent**: feel which way is downhill, take a small step, and
-# repeat. With refinements, it is how nearly every neural network is trained. By the end you will
-# be able to
+# repeat. With refinements, it is how nearly every neural network (the kind of model behind
+# speech recognition and chatbots) is trained. By the end you will be able to
 #
 # - write gradient descent, and decide when to stop it,
 # - work out how large a step is too large,
@@ -19,7 +19,7 @@
 #
 # Run the next cell first. It gives you the cost from Lab 02 and the gradient from Lab 03.
 
-# %% tags=["ready"]
+# %% tags=["ready"] reveals=["cost_with_loop"]
 import matplotlib.pyplot as plt
 import numpy as np
 
@@ -121,6 +121,11 @@ def one_after_the_other(x, y, w, b, alpha):
 def swapped(x, y, w, b, alpha):
     dj_db, dj_dw = compute_gradient(x, y, w, b)
     return w - alpha * dj_dw, b - alpha * dj_db
+
+@spec.mistake("alpha multiplies the whole pair of slopes.", "compute_gradient returns two numbers. Catch them in two variables, and use one for w and one for b.")
+def pair_not_unpacked(x, y, w, b, alpha):
+    gradient = compute_gradient(x, y, w, b)
+    return w - alpha * gradient, b - alpha * gradient
 
 @spec.mistake("it subtracts the whole gradient.", "Where does alpha come in?")
 def no_alpha(x, y, w, b, alpha):
@@ -262,6 +267,10 @@ def stale_gradient(x, y, w, b, alpha, num_iters):
     path = [(w - k * alpha * dj_dw, b - k * alpha * dj_db) for k in range(num_iters + 1)]
     return *path[-1], [compute_cost(x, y, *point) for point in path], path
 
+@spec.mistake("w and b never move.", "descent_step returns the new pair, and changes nothing itself. Store what it returns in w and b.")
+def stands_still(x, y, w, b, alpha, num_iters):
+    return w, b, [compute_cost(x, y, w, b)] * (num_iters + 1), [(w, b)] * (num_iters + 1)
+
 @spec.mistake("it stops after the first step.", "Is `return` inside your loop? It must wait until the loop ends.")
 def returns_early(x, y, w, b, alpha, num_iters):
     for _ in range(num_iters):
@@ -298,7 +307,7 @@ plots.show("The cost plunges for 30 steps, then creeps down for thousands more."
 #
 # A run that settles at the bottom is said to **converge**. One that flies off **diverges**.
 #
-# 1. Play it as it is. What does the line do in the first few steps, and what does it do afterwards?
+# 1. Drag the step back to 0, and play. What does the line do in the first few steps, and what does it do afterwards?
 # 2. Turn α down to 0.01. How far does it get?
 # 3. Turn α up to 0.29, and go through the steps one at a time with the arrow keys.
 # 4. Guess what α = 0.32 will do. Then try it. You cannot break anything.
@@ -322,8 +331,8 @@ explore_descent(gradient_descent, x, y, 200, -100, "size (1000 sq ft)", "price (
 # ### Exercise 3: find the bug in `trace_moves`
 #
 # With many numbers to learn, it is handy to keep them in one array, and that opens a famous trap.
-# This function is given a `start` array, such as `[0, 0]`, and a table with one move in each row,
-# such as `[[1, 2], [3, 1]]`. It should return a list of every position visited, here
+# This function is given two NumPy arrays: a `start`, such as `[0, 0]`, and a table with one move in
+# each row, such as `[[1, 2], [3, 1]]`. It should return a list of every position visited, here
 # `[0, 0]`, `[1, 2]`, `[4, 3]`, and leave its arguments as they were.
 #
 # Run it and its check to see what it does instead, then mend it. One fact will help: in Python,
@@ -393,13 +402,27 @@ def first_entry_moves(start, moves):
         visited.append(start.copy())
     return visited
 
+@spec.mistake("only the first entry is wrong: it has become the last position.", "The array that begins the list is the one that += writes over. It needs a copy too.")
+def first_entry_not_copied(start, moves):
+    position = start.copy()
+    visited = [position]
+    for move in moves:
+        position += move
+        visited.append(position.copy())
+    return visited
+
 @spec.mistake("every move sets off from the start again.", "Add each move to the latest position.")
 def never_advances(start, moves):
     return [start] + [start + move for move in moves]
 
 # %% [markdown]
-# Plain numbers cannot be written over, so `w -= ...` is harmless while `w` is a single number. In
-# Lab 05 it becomes an array, and the trap is set.
+# <details><summary>Once you have mended it</summary>
+#
+# `position += move` writes over the array, so the list held one array three times.
+# `position + move` makes a new one. Plain numbers cannot be written over, so `w -= ...` is harmless
+# while `w` is a single number. In Lab 05 it becomes an array, and the trap is set.
+#
+# </details>
 #
 # ## 4. How large a step is too large?
 #
@@ -424,7 +447,7 @@ def never_advances(start, moves):
 #
 # Our valley curves sharply across and gently along, and the sharp direction is the one that sets the
 # limit. Finding its curvature takes some linear algebra, so we give you the result. Write $\bar x$
-# for the mean of $x$, and $s$ for the mean of the squares of $x$. Then
+# ("x bar") for the mean of $x$, and $s$ for the mean of the squares of $x$. Then
 #
 # $$c = \frac{s + 1 + \sqrt{(s - 1)^2 + 4 \bar x^2}}{2}$$
 #
@@ -471,6 +494,11 @@ def half(x):
     s = np.mean(x**2)
     return 2 / (s + 1 + np.sqrt((s - 1) ** 2 + 4 * np.mean(x) ** 2))
 
+@spec.mistake("only the root is divided by 2.", "Put brackets round the whole top of the fraction for c.")
+def no_brackets(x):
+    s = np.mean(x**2)
+    return 2 / (s + 1 + np.sqrt((s - 1) ** 2 + 4 * np.mean(x) ** 2) / 2)
+
 @spec.mistake("s is the square of the mean here.", "It should be the mean of the squares: square first.")
 def squares_last(x):
     return 2 / (np.mean(x) ** 2 + 1)
@@ -489,7 +517,7 @@ print(f"the limit for the houses is {limit:.5f}")
 
 fig, ax = plt.subplots()
 for share, dashes in [(0.99, "-"), (1.01, "--")]:
-    costs = gradient_descent(x, y, 200, -100, share * limit, 150)[2]
+    costs = gradient_descent(x, y, 200, -100, share * limit, 150)[2]  # [2]: cost_history
     plots.history(ax, costs, log=True, linestyle=dashes, label=f"α = {share * limit:.3f}")
 ax.legend()
 plots.show("Just below the limit the cost falls. Just above it, the cost climbs away.")
@@ -601,7 +629,7 @@ for tolerance in [0.001, 0.000001, 0.000000001]:
 #
 # At the bottom, both slopes are zero. For a straight line, that is enough to solve for it.
 #
-# `dj_db` is the mean error. For it to be zero, the mean prediction must equal the mean target:
+# `dj_db` is the mean error. For it to be zero, the mean prediction must equal the mean target, $\bar y$:
 # $w \bar x + b = \bar y$. So the best line passes through the middle of the data, and once we know
 # $w$, we know $b$. Put that $b$ into `dj_dw` = 0, tidy up, and you get this recipe, shown here for
 # $x$ = 1, 2, 3 and $y$ = 4, 9, 8:
@@ -615,7 +643,7 @@ for tolerance in [0.001, 0.000001, 0.000000001]:
 # \qquad\qquad
 # b = \bar y - w \bar x$$
 #
-# This is called the **least squares** solution.
+# This is the **least squares** line of Lab 02, found with no search.
 #
 # ### Exercise 6: `exact_line`
 #
@@ -684,7 +712,7 @@ print(f"10,001 steps: w = {w:.5f}, b = {b:.5f}")
 # Four lines of arithmetic beat ten thousand steps. **So why iterate at all?**
 #
 # For a straight line through a modest table, you shouldn't. Use the exact solution, as
-# scikit-learn's `LinearRegression` does. But it is a lucky special case:
+# ready-made libraries do. But it is a lucky special case:
 #
 # - **Most models have no formula.** Change the squared error to the absolute error, or the line to
 #   a neural network, and "set the slopes to zero" gives equations that no formula solves. Descent
@@ -746,7 +774,8 @@ plots.show("The cost curve looks settled, yet the line is far too flat for the p
 # good here.
 #
 # The trouble is the **scale** of $x$, so change that. Measure each flipper from a typical 200 mm,
-# in units of 14 mm, which is about how much flippers vary. A 214 mm flipper becomes 1, and a 186 mm
+# in units of 14 mm, which is about their **spread**: how far from the middle a flipper
+# typically lies. A 214 mm flipper becomes 1, and a 186 mm
 # flipper becomes −1. They are the same penguins, measured with a different ruler.
 
 # %%

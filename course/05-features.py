@@ -5,11 +5,11 @@
 # and its flipper. **How well can you tell its mass, and which measurement tells you most?**
 #
 # So far your models have had one input, or **feature**. Today there are three. The ideas stay the same:
-# predict, measure the cost, step downhill. But on these birds the descent that you trust will blow up,
-# and you will find out why. By the end you will be able to:
+# predict, measure the cost, step downhill. What is new is that each feature has its own scale, and descent must
+# cope with all of them at once. By the end you will be able to:
 #
 # - write the model, its cost and its gradient for any number of features, with no loop;
-# - say why descent gives `nan` on raw measurements, and cure it by scaling them;
+# - put every feature on the same scale, and say why descent needs that;
 # - turn the weights back into grams per millimetre, and test them against an exact solver.
 #
 # Allow about 75 minutes. Run each cell with Shift+Enter. If you are stuck, `hint("name")` helps with the
@@ -58,8 +58,10 @@ print("the shape of a whole column, X[:, 2]:", X[:, 2].shape)
 # %% [markdown]
 # A shape of `(342,)` has only one number in it. That is a flat array, like those of the earlier labs.
 #
-# The model gives each feature a **weight** of its own, so `w` is now a flat array of $n$ numbers. There is
-# still just one `b`. Take a row with the features 1 and 2, the weights 10 and 1, and $b = 5$. Multiply each
+# The model gives each feature a slope of its own, called its **weight**. (How heavy a bird is, we always call
+# its *mass*.) So `w` is now a flat array of $n$ numbers, and there is still just one `b`.
+#
+# Take a row with the features 1 and 2, the weights 10 and 1, and $b = 5$. Multiply each
 # feature by its weight, and add everything up:
 #
 # $$1 \times 10 + 2 \times 1 + 5 = 17$$
@@ -125,6 +127,10 @@ spec = Exercise(
 def star_for_at(X, w, b):
     return X * w + b
 
+@spec.mistake("the two sizes that touch the `@` are not equal.", "Order matters: the shapes must read (m, n) @ (n,).")
+def wrong_side(X, w, b):
+    return w @ X + b
+
 @spec.mistake("b is missing.", "Every prediction gets b added, once.")
 def no_b(X, w, b):
     return X @ w
@@ -158,7 +164,7 @@ def fixed_n(X, w, b):
 #
 # ### Exercise 2: the cost
 #
-# Write `compute_cost_matrix(X, y, w, b)`, which returns $J$ as one number. Take $m$ from the arguments.
+# Write `compute_cost_matrix(X, y, w, b)`, which returns $J$ as one number. For $m$, count the rows with `len(y)`.
 
 # %% tags=["answer"]
 def compute_cost_matrix(X, y, w, b):
@@ -196,6 +202,10 @@ def no_half(X, y, w, b):
 @spec.mistake("the sum is not divided by m.", "The cost is half the mean of the squares, so more rows should not make it grow.")
 def no_m(X, y, w, b):
     return np.sum((X @ w + b - y) ** 2) / 2
+
+@spec.mistake("it multiplies by m, and should divide.", "`/ 2 * m` divides by 2 and then multiplies. Put brackets round the whole divisor.")
+def no_brackets(X, y, w, b):
+    return np.sum((X @ w + b - y) ** 2) / 2 * len(y)
 
 @spec.mistake("it divides by the number of features, n.", "m counts the rows: X.shape[0], or len(y).")
 def n_for_m(X, y, w, b):
@@ -284,10 +294,20 @@ def no_axis(X, y, w, b):
     errors = X @ w + b - y
     return np.mean(X.T * errors), np.mean(errors)
 
+@spec.mistake("np.mean has merged the weights' slopes into one number.", "`@` has already added up over the rows. All that is left is to divide by m.")
+def mean_of_sums(X, y, w, b):
+    errors = X @ w + b - y
+    return np.mean(X.T @ errors), np.mean(errors)
+
 @spec.mistake("the two parts are in the wrong order.", "Return dj_dw first, then dj_db.")
 def swapped(X, y, w, b):
     errors = X @ w + b - y
     return np.mean(errors), X.T @ errors / len(y)
+
+@spec.mistake("`*` pairs the m errors with the n numbers in each row of X.", "The errors belong with a column. Take one column at a time, or use the transpose.")
+def errors_along_rows(X, y, w, b):
+    errors = X @ w + b - y
+    return np.mean(X * errors, axis=0), np.mean(errors)
 
 @spec.mistake("dj_dw is not divided by m.", "`@` adds up, but does not take a mean.")
 def no_m(X, y, w, b):
@@ -314,10 +334,10 @@ def fixed_m(X, y, w, b):
 # %% [markdown]
 # ## 4. Descent blows up
 #
-# Here is the descent of Lab 04, calling your two new functions. Nothing else has changed: the line that
-# updates `w` now moves all the weights at once.
+# Here is the descent of Lab 04, calling your two new functions. The line that updates `w` now moves all the
+# weights at once. It avoids `-=`, which would write over the arrays in `path`: the trap of `trace_moves`.
 
-# %% tags=["ready"]
+# %% tags=["ready"] reveals=["descent_step"]
 def gradient_descent(X, y, w, b, alpha, num_iters):
     """Take num_iters steps downhill. Return (w, b, cost_history, path)."""
     cost_history, path = [compute_cost_matrix(X, y, w, b)], [(w, b)]
@@ -330,32 +350,23 @@ def gradient_descent(X, y, w, b, alpha, num_iters):
     return w, b, cost_history, path
 
 # %% [markdown]
-# A learning rate of α = 0.01 was a cautious choice for the six houses. **Before you run this, guess** what
-# it does for the penguins.
+# In Lab 04, α = 0.01 blew up on the flippers alone. Now the model has two smaller features as well.
+# **Before you run this, guess:** will they calm it down?
 
 # %%
 with np.errstate(all="ignore"):  # hold back NumPy's warnings: we expect trouble
     w, b, costs, path = gradient_descent(X, y, np.zeros(3), 0, 0.01, 200)
 
 for step in [0, 1, 2, 3, 100, 200]:
-    weight = path[step][0][2]
+    weight = path[step][0][2]  # [0] is w, and w[2] belongs to the flipper
     print(f"step {step:3}: flipper weight {weight:10.3g}, cost {costs[step]:.3g}")
 
 # %% [markdown]
-# ### Why `nan`?
+# They do not: the largest feature sets the limit. A flipper's 200 mm strikes twice, once in the slope
+# (error × feature) and once in the prediction (weight × feature). So each step corrects the error about
+# 0.01 × 200 × 200 = 400 times over, until the numbers overflow to `inf` and then `nan`.
 #
-# (`1.64e+12` is short for $1.64 \times 10^{12}$.) Your gradient is not at fault. Follow the flipper's weight.
-#
-# Flippers are about 200 mm long, and that number strikes twice. The slope is error × feature, so the step is
-# 200 times as large as it would be for a feature near 1. Then the prediction is weight × feature, so the step
-# has 200 times the effect. Together that is 40,000 times, and 0.01 × 40,000 = 400.
-#
-# So each step corrects the error about 400 times over. It lands far up the other side, where the slope is
-# steeper still. Soon the numbers pass the largest that the computer can hold, about $10^{308}$, and become
-# `inf`, for infinity. Then a step asks for `inf - inf`, which has no answer. The result is `nan`, "not a
-# number", and any arithmetic with a `nan` gives another.
-#
-# The obvious cure is a smaller α. On this data it has to be below about 0.000047.
+# To be stable here, α has to be below about 0.000047.
 
 # %%
 w, b, costs, path = gradient_descent(X, y, np.zeros(3), 0, 0.00004, 5000)
@@ -371,7 +382,7 @@ print(f"after 5,000 steps: cost {costs[-1]:,.0f}, b = {b:.1f}")
 #
 # ## 5. Put every feature on the same scale
 #
-# Take a column that holds 1, 1, 5 and 5.
+# In Lab 04 we chose a new ruler for the flippers by eye. Here is the recipe, for a column that holds 1, 1, 5 and 5.
 #
 # 1. Its mean is 3. Subtract that, and you have −2, −2, 2, 2. The column is now **centred** on zero.
 # 2. The squares of those are all 4. Their mean is 4, and its square root is 2. This is the column's
@@ -386,9 +397,9 @@ print(f"after 5,000 steps: cost {costs[-1]:,.0f}, b = {b:.1f}")
 # divides by $m$. It is called the *population* deviation, and `np.std` gives it. Some tools divide by $m - 1$
 # instead, which gives the *sample* deviation.
 #
-# Every column needs its own $\mu$ and $\sigma$, and two NumPy ideas make that easy. First, `sum`, `max`, `mean`
-# and `std` all take an **axis**: the place in the shape that should vanish. **Guess** how many numbers each of
-# the first three lines prints. The table's shape is `(3, 2)`.
+# Every column needs its own $\mu$ and $\sigma$, and two NumPy ideas make that easy. First, an array's `.sum()`,
+# `.max()`, `.mean()` and `.std()` all take an **axis**: the place in the shape that should vanish. **Guess**
+# how many numbers each of the first three lines prints. The table's shape is `(3, 2)`.
 
 # %%
 print("no axis:", table.max())
@@ -409,8 +420,8 @@ print(table + np.array([100, 1000]))
 # flat arrays with each column's mean and population deviation.
 #
 # A column whose values are all the same has a deviation of 0, and dividing by that would bring back `nan`.
-# **For such a column, use and return a `sigma` of 1**, so that it becomes all zeros. A line such as
-# `a[a == 7] = 9` will help: it replaces every 7 in the array `a` with a 9.
+# **For such a column, use and return a `sigma` of 1**, so that it becomes all zeros. An `if` cannot test a whole
+# array at once, but a line such as `a[a == 7] = 9` can: it replaces every 7 in the array `a` with a 9.
 
 # %% tags=["answer"]
 def standardize(X):
@@ -462,6 +473,13 @@ def sample_deviation(X):
     sigma[sigma == 0] = 1
     return (X - mu) / sigma, mu, sigma
 
+@spec.mistake("an `if` is asked about a whole array at once.", "sigma has a number for each column. Replace its zeros in the way that `a[a == 7] = 9` replaces sevens.")
+def if_on_an_array(X):
+    mu, sigma = X.mean(axis=0), X.std(axis=0)
+    if sigma == 0:
+        sigma = 1
+    return (X - mu) / sigma, mu, sigma
+
 @spec.mistake("a constant column is divided by zero.", "Where the deviation is 0, use and return a sigma of 1.")
 def divides_by_zero(X):
     mu, sigma = X.mean(axis=0), X.std(axis=0)
@@ -491,7 +509,7 @@ def variance(X):
 # ### Watch the valley become a bowl
 #
 # A flat picture has room for only two weights, so this explorer uses bill depth and flipper length. Their means are
-# already subtracted, which takes $b$ out of the picture. The rings join weights of equal cost, and the red
+# already subtracted, which takes $b$ out of the picture. The rings join weights of equal cost, and the
 # dots are descent with **your** gradient, starting from zero.
 #
 # At 0%, both columns are divided by the flipper's deviation, so bill depth still has a seventh of the spread.
@@ -532,12 +550,12 @@ for name, weight in zip(names, w):
     print(f"{name:>14}: {weight:5.1f} g for each deviation")
 
 # %% [markdown]
-# Both curves go flat, but the grey one is stuck at about twice the lowest cost: a flat curve does not prove
-# that you have arrived. The red one is within 1% of the lowest cost after 20 steps.
+# Both curves go flat, but the raw one is stuck at about twice the lowest cost: a flat curve does not prove
+# that you have arrived. The standardized one is within 1% of the lowest cost after 20 steps.
 #
-# Both halves of standardizing helped. Dividing
-# evened out the spreads. Centring untangled $b$ from the weights: when every flipper is near 200 mm, raising
-# the flipper's weight does nearly the same as raising $b$, and descent is slow to tell them apart.
+# Both halves of standardizing helped. Dividing evened out the spreads. Centring untangled $b$ from the weights:
+# when every flipper is near 200 mm, raising the flipper's weight does nearly the same as raising $b$, and
+# descent is slow to tell them apart.
 #
 # The numbers are easier to read, too. An average penguin has every $z$ equal to 0, so $b$ is its mass:
 # 4,202 g. And the weights now share one unit, so they can be compared. The flipper counts by far the most.
@@ -617,7 +635,7 @@ for bird in [small, large]:
 # %% [markdown]
 # <details><summary>Once you have mended it</summary>
 #
-# With the bug, both birds weigh 4,202 g. Measured against itself, any penguin is exactly average. On a large
+# With the bug, both birds come out at 4,202 g. Measured against itself, any penguin is exactly average. On a large
 # batch of test rows the same bug only shifts the predictions a little, which is why it so often goes unseen.
 # Treat `mu` and `sigma` as part of the model: learn them once, from the training rows, and keep them with
 # `w` and `b`.
@@ -696,7 +714,7 @@ def adds(w, b, mu, sigma):
 #
 # In Lab 04 you found the best line exactly. For many features, NumPy has a solver that does the same:
 # `np.linalg.lstsq(A, y)`, short for **least squares**. It finds the weights that bring `A @ weights` closest
-# to `y`. It returns four things, and those weights are the first.
+# to `y`. It returns four things, and those weights are the first, so put `[0]` after the call.
 #
 # The solver has no $b$, but there is a neat trick. Give every row one more feature, which is always 1. The
 # weight of that feature is added to every prediction, and that is exactly what $b$ does:
@@ -742,7 +760,7 @@ spec = Exercise(
     parts=("w", "b"),
     hints=[
         "There are three steps: add a column of ones, solve, and take the solution apart.",
-        "The column needs as many ones as X has rows. Put [0] after the call to lstsq to keep only the weights.",
+        "The column needs as many ones as X has rows. Stack it beside X, and give that wider table to lstsq.",
         "The solution has n + 1 numbers, in the order of the columns. The one that belongs to the column of ones is b, and the others are w.",
     ],
 )
@@ -755,6 +773,11 @@ def no_ones(X, y):
 def wrong_end(X, y):
     solution = np.linalg.lstsq(np.column_stack([np.ones(len(X)), X]), y)[0]
     return solution[:-1], solution[-1]
+
+@spec.mistake("it takes apart all four of lstsq's results, not the weights alone.", "Put [0] after the call, and split that.")
+def all_four(X, y):
+    results = np.linalg.lstsq(np.column_stack([X, np.ones(len(X))]), y)
+    return results[:-1], results[-1]
 
 @spec.mistake("w and b are still in one array.", "Return a pair: the n weights, and then b.")
 def not_split(X, y):
@@ -803,7 +826,7 @@ print(f"The average miss is {np.mean(np.abs(predictions - y)):.0f} g.")
 # %%
 keep = [2]  # 0 is bill length, 1 is bill depth, 2 is flipper length
 
-w_kept, b_kept = solve_least_squares(X[:, keep], y)
+w_kept, b_kept = solve_least_squares(X[:, keep], y)  # only the columns in keep
 cost = compute_cost_matrix(X[:, keep], y, w_kept, b_kept)
 print([names[j] for j in keep], f"gives a lowest cost of {cost:,.0f}")
 

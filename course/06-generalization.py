@@ -10,7 +10,7 @@
 #
 # - fit curves and seasons with the linear regression that you already have;
 # - hold rows back, and use them to tell a model that is too simple from one that is too flexible;
-# - cross-validate, and say when shuffling the rows is cheating;
+# - repeat that test on several parts of the data, and say when shuffling the rows is cheating;
 # - make a forecast, and give an honest figure for its error.
 #
 # Allow about 75 minutes. If you are stuck, `hint("name")` helps with the exercise of that name.
@@ -62,7 +62,7 @@ def rmse(predictions, y):
 
 def decades(year):
     """Return the time since 1970, in decades: 1960 gives -1, and 1985 gives 1.5."""
-    return (year - 1970) / 10
+    return (np.array(year) - 1970) / 10
 
 # %%
 X = np.column_stack([decades(year)])  # a table with one column
@@ -103,12 +103,12 @@ print(f"RMSE: {rmse(line, ppm):.2f} ppm")
 # the time the solver sees $x^2$, it is just a column that holds 1, 4 and 9. So the cost is still a bowl, and
 # your gradient and your solver work unchanged.
 #
-# **Guess:** which of $w \sin(x) + b$ and $\sin(wx) + b$ is a linear model?
+# **Guess:** which of $w \sqrt{x} + b$ and $\sqrt{x + w} + b$ is a linear model?
 #
 # <details><summary>Answer</summary>
 #
-# The first. You can work out the column $\sin(x)$ before you know $w$. In the second, the weight is trapped
-# inside the sine, so there is no column that you could prepare in advance.
+# The first. You can work out the column $\sqrt{x}$ before you know $w$. In the second, the weight is trapped
+# inside the root, so there is no column that you could prepare in advance.
 #
 # </details>
 #
@@ -177,14 +177,14 @@ def truncates(x, degree):
 # %%
 few = np.arange(0, known, 185)  # the row numbers 0, 185, 370, ...
 span = year[: few[-1] + 1]      # every week from the first of them to the last
-powers = polynomial_features(decades(span), 9)
+powers = np.array(polynomial_features(decades(span), 9))
 
 fig, axes = plt.subplots(1, 2, figsize=(9, 3.5), sharey=True)
 for ax, degree in zip(axes, [2, 9]):
     X = powers[:, :degree]      # all the rows, and the first `degree` columns
-    w, b = solve_least_squares(X[few], ppm[few])
+    w, b = solve_least_squares(X[few], ppm[few])  # X[few] is those ten rows
     curve = predict_matrix(X, w, b)
-    plots.points(ax, year, ppm, color=style.HELD_OUT, markersize=2, label="not used")
+    plots.points(ax, year, ppm, color="silver", markersize=2, label="not used")
     ax.plot(span, curve, color=style.MODEL, label="model")
     plots.points(ax, year[few], ppm[few], "year", "CO₂ (ppm)", label="fitted")
     ax.set_title(f"degree {degree}")
@@ -198,12 +198,13 @@ plots.show("Degree 2 follows the trend. Degree 9 hits all ten, but swings wildly
 # the ten happened to fall on some part of the yearly ripple, and the polynomial twisted itself to match those
 # accidents. That is **overfitting**: learning details of the training rows that do not carry over to others.
 #
-# And the training error can never warn you. A higher degree can do all that a lower one does, by setting its
+# The RMSE on the training rows, or **training error**, can never warn you.
+# A higher degree can do all that a lower one does, by setting its
 # extra weights to zero. So adding a feature never raises the lowest training error, however silly the feature.
 #
 # ## 2. Hold some rows back
 #
-# To judge a model we need rows that it has not seen. So the data gets three jobs:
+# To judge a model we need **held-out** rows, which it has not seen. So the data gets three jobs:
 #
 # | Rows | Years | Used to |
 # |---|---|---|
@@ -245,12 +246,14 @@ def split_in_time(year, y, cutoff):
 def cases(rng):
     first, m = rng.integers(1950, 2000), rng.integers(6, 9)
     year = rng.permutation(first + np.arange(m) + rng.uniform(0.1, 0.9, m)).round(2)
-    return dict(year=year, y=rng.normal(330, 9, m).round(1), cutoff=first + rng.integers(2, m - 1))
+    cutoff = first + rng.integers(2, m - 1)
+    year[np.floor(year) == cutoff] = cutoff
+    return dict(year=year, y=rng.normal(330, 9, m).round(1), cutoff=cutoff)
 
 spec = Exercise(
     split_in_time,
     points=2,
-    examples=[dict(year=np.array([1960, 1990, 1970, 1985, 1975]), y=np.array([1, 2, 3, 4, 5]), cutoff=1980)],
+    examples=[dict(year=np.array([1960, 1990, 1970, 1980, 1975]), y=np.array([1, 2, 3, 4, 5]), cutoff=1980)],
     cases=cases,
     counts=(2, 4),
     parts=("year_train", "y_train", "year_val", "y_val"),
@@ -276,6 +279,11 @@ def assumes_sorted(year, y, cutoff):
     m = np.sum(year < cutoff)
     return year[:m], y[:m], year[m:], y[m:]
 
+@spec.mistake("a row exactly at the cutoff goes to training.", "Only the rows before the cutoff are for training.")
+def keeps_the_cutoff(year, y, cutoff):
+    before = year <= cutoff
+    return year[before], y[before], year[~before], y[~before]
+
 @spec.mistake("the cutoff is used as a row number.", "`year[:1980]` means the first 1,980 rows. Compare the years with the cutoff instead.")
 def row_number(year, y, cutoff):
     return year[:cutoff], y[:cutoff], year[cutoff:], y[cutoff:]
@@ -300,7 +308,7 @@ explore_degree(polynomial_features, year, ppm, year >= 1982, "year", "CO₂ (ppm
 # lowest at degree 4, with 2.31 ppm. At degree 10 it is over 2,000.
 #
 # With 1,186 training rows, the curve has no gaps to swing in, so it behaves as long as there is data to hold
-# it. Predicting beyond the data is called **extrapolation**. Out there the highest power takes over, and a
+# it. But a forecast is **extrapolation**, beyond the data. Out there the highest power takes over, and a
 # weight that bought a tiny gain in training sends the forecast off the page.
 #
 # </details>
@@ -398,8 +406,8 @@ def scaled_apart(X_train, y_train, X_val, y_val, widths):
 # %%
 year_train, ppm_train, year_val, ppm_val = split_in_time(year, ppm, 1982)
 degrees = [1, 2, 3, 4, 5, 6, 7, 8]
-X_train = polynomial_features(decades(year_train), 8)
-X_val = polynomial_features(decades(year_val), 8)
+X_train = np.array(polynomial_features(decades(year_train), 8))
+X_val = np.array(polynomial_features(decades(year_val), 8))
 train_errors, val_errors = validation_curve(X_train, ppm_train, X_val, ppm_val, degrees)
 
 print("degree  training  validation  (RMSE, ppm)")
@@ -418,7 +426,7 @@ for degree, train_error, val_error in zip(degrees, train_errors, val_errors):
 # ### Exercise 4: find the bug
 #
 # `choose_degree(degrees, train_errors, val_errors)` takes three lists of equal length. It should return the
-# degree that we expect to forecast best. The degrees may be any, in any order, and there are no ties.
+# degree that we expect to forecast best. The degrees need not be 1, 2, 3 and so on, and there are no ties.
 #
 # It uses `np.argmin`, which says *where* the smallest entry is: `np.argmin([7, 2, 5])` is 1. This version has
 # **two** bugs, one of statistics and one of Python. Mend both.
@@ -477,8 +485,8 @@ def smallest_gap(degrees, train_errors, val_errors):
 # %% [markdown]
 # ## 4. A better feature beats a higher power
 #
-# No degree got the training RMSE much below 2 ppm. When you are stuck, look at what the model leaves over: the
-# readings minus the predictions. Here are four years of that, for degree 2.
+# No degree got the training RMSE much below 2 ppm. When you are stuck, look at the **residuals**, as in Lab 01: the
+# readings minus the predictions. Here are four years of them, for degree 2.
 
 # %%
 X = polynomial_features(decades(year), 2)
@@ -583,7 +591,7 @@ def cosine_first(year, waves):
 def features(year, degree):
     """Two seasonal waves, then a polynomial trend."""
     trend = polynomial_features(decades(year), degree)
-    return np.column_stack([seasonal_features(year, 2), trend])
+    return np.column_stack([seasonal_features(np.array(year), 2), trend])
 
 
 year_train, ppm_train, year_val, ppm_val = split_in_time(year, ppm, 1982)
@@ -596,6 +604,7 @@ fig, ax = plt.subplots()
 ax.plot(degrees, train_errors, "o-", color=style.DATA, label="training")
 ax.plot(degrees, val_errors, "s-", color=style.HELD_OUT, label="validation")
 ax.set(xlabel="degree of the trend", ylabel="RMSE (ppm, log scale)", yscale="log")
+ax.yaxis.set_major_formatter("{x:g}")
 ax.legend()
 plots.show("With seasons, the validation error is lowest at degree 4, and then soars.")
 
@@ -623,7 +632,8 @@ print(f"degree 4: training {train_errors[3]:.2f}, validation {val_errors[3]:.2f}
 # show how much luck is in it. NumPy does the bookkeeping:
 
 # %%
-print("folds:", np.array_split(np.arange(7), 3))
+rows = np.arange(7)  # the row numbers 0 to 6
+print("folds:", np.array_split(rows, 3))
 
 table = np.array([[1, 2], [3, 4], [5, 6], [7, 8]])
 print("only rows 1 and 2:", table[[1, 2]].tolist())
@@ -683,6 +693,17 @@ def training_errors(X, y, k):
     rests = [np.delete(np.arange(len(y)), fold) for fold in np.array_split(np.arange(len(y)), k)]
     return [rmse(predict_matrix(X[rest], *solve_least_squares(X[rest], y[rest])), y[rest]) for rest in rests]
 
+@spec.mistake("`~` is used on row numbers, so the wrong rows are trained on.", "`~` gives the opposite only of a mask of True and False. For row numbers, use np.delete.")
+def tilde_on_numbers(X, y, k):
+    folds = np.array_split(np.arange(len(y)), k)
+    return [rmse(predict_matrix(X[fold], *solve_least_squares(X[~fold], y[~fold])), y[fold]) for fold in folds]
+
+@spec.mistake("the solver gets an X and a y with different numbers of rows.", "Leave the fold out of both. Without axis=0, np.delete flattens a table.")
+def no_axis(X, y, k):
+    folds = np.array_split(np.arange(len(y)), k)
+    fits = [(fold, *solve_least_squares(np.delete(X, fold), np.delete(y, fold))) for fold in folds]
+    return [rmse(X[fold] @ w + b, y[fold]) for fold, w, b in fits]
+
 @spec.mistake("it returns the mean of the errors.", "Return all k of them, so that their differences can be seen.")
 def mean_only(X, y, k):
     folds = np.array_split(np.arange(len(y)), k)
@@ -719,8 +740,8 @@ for degree in [1, 2, 3, 4, 5, 8]:
 # **leak**.
 #
 # Folds in order of time do catch degree 8, but look where: in the first and last folds, the only ones that call
-# for **extrapolation**, or predicting beyond the data. The middle folds still train on their own future. So for a forecast, trust a split in time
-# first.
+# for predicting beyond the data. The middle folds still train on both sides of their gap. So for a forecast,
+# trust a split in time first.
 #
 # These folds favour degree 3, and our split favoured degree 4. That is worth knowing: degrees 2 to 4 are all
 # reasonable, and the data does not single one out. We stay with 4, because its rehearsal was the most like the
@@ -746,10 +767,10 @@ plots.show("The forecast follows ten years of readings, mostly a little too high
 print(f"test RMSE: {rmse(forecast, ppm_test):.2f} ppm")
 
 # %% [markdown]
-# Ten years ahead, with nine numbers, and a typical miss of 1.43 ppm. That is a good forecast. It is also twice
-# the validation error, for two reasons. We picked the best of several models, and the winner of any contest
-# has usually had some luck. And the future need not follow the past: the rise slowed in the early 1990s, and
-# nothing in our columns could have foreseen that.
+# Ten years of readings, forecast with nine numbers and a typical miss of 1.43 ppm. That is a good forecast. It is
+# also twice the validation error, for two reasons. We picked the best of several models, and the winner of any
+# contest has usually had some luck. And the future need not follow the past: the rise slowed in the early 1990s,
+# and nothing in our columns could have foreseen that.
 #
 # So 1.43 is the figure to report. If you now went back and tried degrees until it fell, the test rows would have
 # become validation rows, and you would need a new envelope.
@@ -790,7 +811,7 @@ for degree in [2, 3, 4]:
 # - Training rows fit, validation rows choose, and test rows measure, once.
 # - Hold rows back in the way that the real task will. For a forecast, that means a split in time.
 # - k-fold gives every row a turn at being held out, and shows how much luck is in one split.
-# - Look at what the model leaves over. One feature that means something can beat many that do not.
+# - Look at the residuals. One feature that means something can beat many that do not.
 #
 # Here we tamed a model by taking columns away. In Lab 07 you will keep them all, and make large weights
 # expensive instead.

@@ -23,7 +23,7 @@ import numpy as np
 from lab_utils import NotAttempted, check, data, hint, plots, style
 from lab_utils.explorers.regularization import explore_lasso, explore_ridge
 
-# %% tags=["ready"]
+# %% tags=["ready"] reveals=["compute_cost", "compute_gradient", "predict_matrix"]
 def compute_cost_matrix(X, y, w, b):
     """The plain cost: half the mean squared error."""
     return np.mean((np.dot(X, w) + b - y) ** 2) / 2
@@ -38,7 +38,7 @@ def compute_gradient_matrix(X, y, w, b):
 def standardize(X):
     """Give each column mean 0 and standard deviation 1. Returns (Z, mu, sigma)."""
     mu, sigma = X.mean(axis=0), X.std(axis=0)
-    sigma = np.where(np.ptp(X, axis=0) > 0, sigma, 1)  # a constant column: no spread
+    sigma[X.min(axis=0) == X.max(axis=0)] = 1  # a constant column has no spread
     return (X - mu) / sigma, mu, sigma
 
 
@@ -54,8 +54,8 @@ def polynomial_features(x, degree):
 # how many people had a job, in millions.
 #
 # We standardize the features, so each weight says: *this many million more jobs when this feature
-# rises by one standard deviation and the others stay put*. scikit-learn's `LinearRegression` does the
-# least squares for us. After `fit`, it keeps $w$ in `coef_` and $b$ in `intercept_`.
+# rises by one standard deviation and the others stay put*. **scikit-learn** is a library of ready-made models, and its
+# `LinearRegression` does least squares. After `.fit(X, y)`, it keeps $w$ in `coef_` and $b$ in `intercept_`.
 
 # %%
 from sklearn.linear_model import Lasso, LinearRegression, Ridge
@@ -74,7 +74,8 @@ for name, weight in zip(names, LinearRegression().fit(economy, jobs).coef_, stri
 # The trouble is that `gnp`, `year`, `prices` and `population` all climbed together, so their columns
 # are near copies. Imagine two columns that are exact copies. Then the weights (2, 2), (5, −1) and
 # (104, −100) all make the same predictions, and the cost cannot choose among them. With near copies
-# it does choose, but on the strength of tiny differences that may well be noise.
+# it does choose, but on the strength of tiny differences that may well be **noise**: chance scatter,
+# which would not come out the same way twice.
 #
 # The second failure is one you can see. We make this data ourselves, so that we know the truth: a
 # gentle curve, plus noise. There are 22 rows to learn from. Another 200 are **test rows**, which we
@@ -109,7 +110,7 @@ largest = np.abs(wild.coef_).max()
 print(f"The largest weight has a size of about {round(largest, -3):,.0f}.")
 
 # %% [markdown]
-# It does not. It bends to follow the noise, and between the last few points it swings far from the
+# It does not. It bends to follow the noise, and near both ends it swings far from the
 # truth. That is **overfitting**. Look at the largest weight, too. The true curve needs nothing larger
 # than 4.
 #
@@ -118,7 +119,7 @@ print(f"The largest weight has a size of about {round(largest, -3):,.0f}.")
 #
 # ## 2. A price on large weights
 #
-# Add up the squares of the weights. For the three pairs above, that gives 8, 26 and 20,816. They
+# Add up the squares of the weights. For (2, 2), (5, −1) and (104, −100), that gives 8, 26 and 20,816. They
 # predict equally well, but now we have a reason to prefer the modest (2, 2).
 #
 # We add that sum to the cost, times a number of our choosing called $\lambda$ ("lambda"):
@@ -176,7 +177,7 @@ spec = Exercise(
     hints=[
         "The answer is a sum of two numbers, and a function at the top of the lab gives you the first.",
         "For the penalty, square each weight and then add up. m is the number of rows; b plays no part.",
-        "np.sum adds up an array. Multiply that sum by λ and divide by 2m, with brackets around the 2m.",
+        "Try the example by hand: your penalty alone should be 3. If it is 12, see what a / 2 * m divides by.",
     ],
 )
 
@@ -199,6 +200,10 @@ def no_half(X, y, w, b, lambda_):
 @spec.mistake("the penalty is multiplied by m, not divided.", "Python reads a / 2 * m as (a / 2) * m.")
 def no_brackets(X, y, w, b, lambda_):
     return compute_cost_matrix(X, y, w, b) + lambda_ / 2 * len(y) * np.sum(w**2)
+
+@spec.mistake("the penalty is divided by n, not m.", "np.mean would divide by the number of weights. m counts the rows.")
+def over_n(X, y, w, b, lambda_):
+    return compute_cost_matrix(X, y, w, b) + lambda_ / 2 * np.mean(w**2)
 
 @spec.mistake("it squares the sum of the weights.", "Square first, or weights of 100 and -100 cost nothing.")
 def square_outside(X, y, w, b, lambda_):
@@ -234,12 +239,13 @@ for lambda_ in [0, 1, 10]:
 #
 # Descent steps *against* the gradient, so the new term pulls each weight toward zero, like a spring:
 # hard when the weight is large, gently when it is small. Each step takes away the fraction
-# $\alpha\lambda/m$ of every weight, which is why this penalty is also called **weight decay**.
+# $\alpha\lambda/m$ of every weight, where $\alpha$ is the learning rate. That is why
+# this penalty is also called **weight decay**.
 #
 # ### Exercise 2: the regularized gradient
 #
 # Write `compute_gradient_regularized`. You may call `compute_gradient_matrix`. In the example by hand,
-# the plain gradient is $(-2, -1)$, so the answer is `([1], -1)`.
+# the plain gradient is `([-2], -1)`. The penalty adds 3 to the first part, so the answer is `([1], -1)`.
 
 # %% tags=["answer"]
 def compute_gradient_regularized(X, y, w, b, lambda_):
@@ -273,7 +279,7 @@ spec = Exercise(
     cases=cases,
     parts=("dj_dw", "dj_db"),
     hints=[
-        "Start from the plain gradient. Only one of its two parts changes.",
+        "The plain gradient is a pair. Give each part a name, as in a, c = pair. Only one of them changes.",
         "Each weight feels a pull that depends on that weight alone, so there is no sum over the weights.",
         "A number times the array w gives all the pulls at once. Which number? It has λ and m in it, and no 2.",
     ],
@@ -342,7 +348,8 @@ compare_slopes(economy, jobs, np.array([1.0, -2, 3, 1, 2, -1]), 60.0, lambda_=5)
 #
 # 1. **Centre** both, which means subtracting their means, 2 and 5. That gives $x_c = (-1, 0, 1)$ and
 #    $y_c = (-3, -1, 4)$. The best line through centred data has no intercept, so $b$ is out of the way.
-# 2. The gradient is now $\frac{1}{m}\left(w\sum x_c^2 - \sum x_c y_c + \lambda w\right)$. It is zero when
+# 2. Each error is now $w x_c - y_c$, so the gradient is $\frac{1}{m}\sum (w x_c - y_c)\,x_c + \frac{\lambda}{m} w$.
+#    Set it to zero, multiply by $m$ and gather the terms in $w$:
 #    $\left(\sum x_c^2 + \lambda\right) w = \sum x_c y_c$. Here that reads $(2 + \lambda)\,w = 7$. Least squares
 #    gives $w = 3.5$, and $\lambda = 5$ shrinks it to $w = 1$.
 # 3. Bring $b$ back, so that the line passes through the two means: $b = 5 - 2 \times 1 = 3$.
@@ -351,10 +358,12 @@ compare_slopes(economy, jobs, np.array([1.0, -2, 3, 1, 2, -1]), 60.0, lambda_=5)
 #
 # $$\left(X_c^\top X_c + \lambda I\right) w = X_c^\top y_c \qquad\qquad b = \bar y - \bar x \cdot w$$
 #
-# Here $\bar x$ holds the mean of each column, and $\bar y$ is the mean of $y$. $X_c^\top$ is the
-# transpose, with rows and columns swapped: `.T` in NumPy. $I$ is `np.eye(n)`, so $\lambda$ is added only
-# along the diagonal, like a ridge running across the table. And `np.linalg.solve(A, v)` finds the
-# `w` for which `A @ w` equals `v`.
+# - $\bar x$ holds the mean of each column, and $\bar y$ is the mean of $y$. The dot is a dot product.
+# - $X_c^\top$ is the transpose, so $X_c^\top X_c$ is `Xc.T @ Xc`. Between two tables, `@` takes the dot product
+#   of each row on the left with each column on the right. Here the result has shape `(n, n)`, and with one
+#   feature it is just $\sum x_c^2$.
+# - $I$ is `np.eye(n)`, so $\lambda$ is added only along the diagonal, like a ridge running across the table.
+# - `np.linalg.solve(A, v)` finds the `w` for which `A @ w` equals `v`.
 #
 # ### Exercise 3: ridge in closed form
 #
@@ -394,7 +403,8 @@ spec = Exercise(
     parts=("w", "b"),
     hints=[
         "Follow the three steps: centre, solve for w, then bring b back. Keep the means; you need them twice.",
-        "Each column has its own mean, so the mean of X needs axis=0. Products of tables use @, not *.",
+        "Each column has its own mean, so the mean of X needs axis=0. Products of tables use @, not *. "
+        "I has one row for each feature, and X.shape[1] counts those.",
         "Give np.linalg.solve the n×n table in the brackets and the n numbers on the right of the equals sign. "
         "For b, use the means of the original X and y: those of the centred ones are zero.",
     ],
@@ -424,6 +434,18 @@ def no_axis(X, y, lambda_):
     w = np.linalg.solve(Xc.T @ Xc + lambda_ * np.eye(X.shape[1]), Xc.T @ (y - y.mean()))
     return w, y.mean() - np.sum(X.mean() * w)
 
+@spec.mistake("it finds w with one mean for the whole table.", "Each column needs its own mean: give mean an axis.")
+def no_axis_for_w(X, y, lambda_):
+    Xc = X - X.mean()
+    w = np.linalg.solve(Xc.T @ Xc + lambda_ * np.eye(X.shape[1]), Xc.T @ (y - y.mean()))
+    return w, y.mean() - X.mean(axis=0) @ w
+
+@spec.mistake("w is right, but b has a number for each feature.", "Step 3 needs a dot product: @, not *.")
+def b_by_entries(X, y, lambda_):
+    Xc = X - X.mean(axis=0)
+    w = np.linalg.solve(Xc.T @ Xc + lambda_ * np.eye(X.shape[1]), Xc.T @ y)
+    return w, y.mean() - X.mean(axis=0) * w
+
 @spec.mistake("it solves for w without centring first.", "Subtract the means from X and y before you multiply them.")
 def not_centred(X, y, lambda_):
     w = np.linalg.solve(X.T @ X + lambda_ * np.eye(X.shape[1]), X.T @ y)
@@ -437,7 +459,8 @@ def b_is_mean(X, y, lambda_):
 # %% [markdown]
 # You now have two roads to the same place: descent with your gradient, and your closed form.
 # scikit-learn's `Ridge` is a third. Beware of its vocabulary: its name for our $\lambda$ is `alpha`, which has
-# nothing to do with the learning rate. Do the three agree?
+# nothing to do with the learning rate. Do the three agree? (A `*` in a call hands over a pair as two
+# separate arguments.)
 
 # %% reveals=["descent_step", "gradient_descent"]
 def descend(X, y, lambda_, num_iters, alpha=0.1):
@@ -512,9 +535,9 @@ report("4. b penalised", [w], b)
 # %% [markdown]
 # 1. **Descent stopped early.** `Ridge` jumps to the bottom, and 50 steps do not get there. Take more steps, and
 #    the gap closes.
-# 2. **The same number means a different penalty.** In scikit-learn's `SGDRegressor` the penalty is not divided by
-#    $m$, so its `alpha=1` aims at our $\lambda = 6$. To match our $\lambda$, give it `alpha=λ/m`. Keras needs
-#    `L2(λ/m)`, as you will see in the next lab. Always read a library's formula.
+# 2. **The same number means a different penalty.** `SGDRegressor`, the scikit-learn model that fits by descent,
+#    does not divide the penalty by $m$, so its `alpha=1` aims at our $\lambda = 6$. To match our $\lambda$, give it
+#    `alpha=λ/m`. Always read a library's formula.
 # 3. **One side scaled its features.** Least squares draws the same line in any units. Ridge does not. Measure
 #    the houses in square feet, not thousands, and the slope becomes 1000 times smaller, so its penalty all but
 #    vanishes.
@@ -535,8 +558,9 @@ def fit_scaled(X, y, lambda_):
 # ## 5. Taming the curve
 #
 # Back to the curve of degree 15. The explorer fits it with your `fit_ridge`, on 15 of our 22 training rows. It
-# keeps the other 7 as **validation rows**, to judge the fit on points that it has not seen. It standardizes the 15
-# features first. The middle panel has one line for each weight. If your function is right, the dots ride along the lines.
+# keeps the other 7 as **validation rows**, to judge the fit on points that it has not seen. It standardizes the
+# features first, so its weights are on another scale than section 1's. The middle panel has one line for each
+# weight. If your function is right, the dots ride along the lines.
 #
 # **Guess first.** As $\lambda$ grows, what will the training error do? And the validation error?
 
@@ -580,14 +604,14 @@ explore_ridge(fit_ridge, x_train, y_train, degree=15)
 #
 # We would choose $\lambda = 1$.
 #
-# NumPy can pick the rows for you. If `fold` is `[0, 1, 0, 1]`, then `fold == 0` is `[True, False, True, False]`,
-# and `X[fold == 0]` holds the rows marked `True`. `X[fold != 0]` holds the rest. And `np.argmin` gives the
-# *position* of the smallest number in a list.
+# A mask picks the rows. If `fold` is `[0, 1, 0, 1]`, then `X[fold == 0]` holds the first and third rows, and
+# `X[fold != 0]` holds the rest. Remember that `np.argmin` gives the *position* of the smallest number.
 #
 # ### Exercise 4: choose λ
 #
 # Write `choose_lambda`. Its first argument is a function, which you call as `w, b = fit(X, y, lambda_)` with
-# whichever rows you want it to learn from. Score by the plain mean squared error, with no ½ and **no penalty**.
+# whichever rows you want it to learn from. (The check hands you a toy one, with easy arithmetic.)
+# Score by the plain mean squared error, with no ½, no square root and **no penalty**.
 # The penalty is a tool for fitting; here we only ask how good the predictions are.
 
 # %% tags=["answer"]
@@ -671,6 +695,35 @@ def position(fit, X, y, fold, lambdas):
     errors = [np.mean([score(k, lambda_) for k in np.unique(fold)]) for lambda_ in lambdas]
     return np.argmin(errors), errors
 
+@spec.mistake("it never scores the last fold.", "The folds count from 0, and range stops one short of its end.")
+def skips_last(fit, X, y, fold, lambdas):
+    def score(k, lambda_):
+        w, b = fit(X[fold != k], y[fold != k], lambda_)
+        return np.mean((X @ w + b - y)[fold == k] ** 2)
+
+    errors = [np.mean([score(k, lambda_) for k in range(max(fold))]) for lambda_ in lambdas]
+    return lambdas[np.argmin(errors)], errors
+
+@spec.mistake("it takes the square root of each fold's error.", "That was the last lab's RMSE. Here, leave it squared.")
+def rooted(fit, X, y, fold, lambdas):
+    def score(k, lambda_):
+        w, b = fit(X[fold != k], y[fold != k], lambda_)
+        return np.mean((X @ w + b - y)[fold == k] ** 2)
+
+    errors = [np.mean([score(k, lambda_) ** 0.5 for k in np.unique(fold)]) for lambda_ in lambdas]
+    return lambdas[np.argmin(errors)], errors
+
+@spec.mistake("it always fits by ridge.", "Call the argument fit, not fit_ridge, so that it works for any model.")
+def ignores_fit(fit, X, y, fold, lambdas):
+    def score(k, lambda_):
+        mu, y_mean = X[fold != k].mean(axis=0), y[fold != k].mean()
+        Xc = X[fold != k] - mu
+        w = np.linalg.solve(Xc.T @ Xc + lambda_ * np.eye(len(mu)), Xc.T @ y[fold != k])
+        return np.mean(((X - mu) @ w + y_mean - y)[fold == k] ** 2)
+
+    errors = [np.mean([score(k, lambda_) for k in np.unique(fold)]) for lambda_ in lambdas]
+    return lambdas[np.argmin(errors)], errors
+
 @spec.mistake("the errors are half what they should be.", "The cost J has a ½ in it. The mean squared error does not.")
 def halved(fit, X, y, fold, lambdas):
     def score(k, lambda_):
@@ -709,9 +762,11 @@ fold = np.arange(22) % 5  # 0, 1, 2, 3, 4, 0, 1, ... like dealing cards
 best_lambda, errors = choose_lambda(fit_scaled, X_train, y_train, fold, lambdas)
 
 fig, ax = plt.subplots()
-ax.semilogx(lambdas, errors, "o-", color=style.HELD_OUT, label="average over 5 folds")
+ax.loglog(lambdas, errors, "o-", color=style.HELD_OUT, label="average over 5 folds")
 ax.axvline(best_lambda, color=style.GREY, linestyle=":", label="your choice")
-ax.set(xlabel="λ (log scale)", ylabel="mean squared error")
+ax.set(xlabel="λ (log scale)", ylabel="mean squared error (log scale)")
+ax.set_yticks([0.2, 0.5, 1, 2, 5], ["0.2", "0.5", "1", "2", "5"])
+ax.minorticks_off()
 ax.legend()
 plots.show("The cross-validation error falls as λ grows, then rises again.")
 print(f"The best λ is {best_lambda:g}, with an error of {min(errors):.2f}.")
@@ -868,7 +923,8 @@ explore_lasso(fit_ridge, economy, jobs, names)
 # The same $\lambda$ is not equally strong in the two penalties, so give each its own cross-validation.
 #
 # </details>
-#
+
+# %% [markdown]
 # So, does a growing economy employ fewer people? These sixteen years give no good reason to think so: a small
 # penalty was enough to flip that sign. They cannot tell us how much of the rise in jobs belongs to `gnp` and how
 # much to its near copies, either. A penalty makes the weights steadier. It does not turn them into causes.

@@ -64,14 +64,14 @@ def explore_ridge(
     weight_ax.set_yscale("symlog", linthresh=10 ** np.round(np.log10(y.std() or 1)))
     weight_ax.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
     weight_ax.set_ylabel("weight (log scale away from 0)")
-    error_ax.plot(lambdas, curves[:, 0], color=style.DATA)
-    error_ax.plot(lambdas, curves[:, 1], color=style.HELD_OUT, linestyle="--")
+    error_ax.plot(lambdas, curves[:, 0], color=style.DATA, label="training error")
+    error_ax.plot(lambdas, curves[:, 1], color=style.HELD_OUT, linestyle="--", label="validation error")
     if curves.max() > 0:
         error_ax.set_yscale("log")
     error_ax.set_ylabel("mean squared error (log scale)")
     weight_cursor, weight_dots = _track(weight_ax, slider, "The weights")
     error_cursor, error_dots = _track(error_ax, slider, "The errors")
-    figure.legend(loc="outside lower center", ncols=3, frameon=False)
+    figure.legend(loc="outside lower center", ncols=5, frameon=False)
 
     def update(lambda_: float) -> str:
         w, b = _fit(fit_ridge, *train, lambda_ / m)

@@ -128,6 +128,14 @@ def swapped(y, predictions):
 def no_mean(y, predictions):
     return 1 - np.sum((y - predictions) ** 2) / np.sum(y**2)
 
+@spec.mistake("it adds the misses up before it squares.", "Square each miss first, or misses of 5 and -5 cancel.")
+def square_outside(y, predictions):
+    return 1 - np.sum(y - predictions) ** 2 / np.sum((y - np.mean(y)) ** 2)
+
+@spec.mistake("its lazy model predicts the mean of the predictions.", "The lazy model knows only y.")
+def wrong_mean(y, predictions):
+    return 1 - np.sum((y - predictions) ** 2) / np.sum((y - np.mean(predictions)) ** 2)
+
 @spec.mistake("it divides a mean by a sum.", "Use two sums or two means, so that m cancels.")
 def mean_over_sum(y, predictions):
     return 1 - np.mean((y - predictions) ** 2) / np.sum((y - np.mean(y)) ** 2)
@@ -153,8 +161,9 @@ print(f"R² = {r_squared(depth, one_line):.3f}")
 # Had the researchers caught 342 other penguins, they would have found a slightly different slope. How different?
 # The honest way to find out is to repeat the expedition a thousand times.
 #
-# The **bootstrap** is the affordable way. Our penguins are the best picture we have of all the penguins out
-# there, so we go "catching" among our own rows. Pick a row at random, note it, *put it back*, and repeat until we
+# The **bootstrap** is the affordable way. Our penguins are the best picture we have of the **population**,
+# all the penguins out there, so we go "catching" among our own rows. Pick a row at random, note it,
+# *put it back*, and repeat until we
 # have 342. The result is a **resample**. Some birds are in it twice or more, and some not at all, so its slope
 # is a little different.
 #
@@ -178,7 +187,7 @@ print("x:", x[rows], " y:", y[rows])
 
 # %% tags=["answer"]
 def bootstrap_slopes(x, y, resamples):
-    """Return the least-squares slope of y on x in each resample, in order.
+    """Return the slope of the least-squares line through each resample, in order.
 
     x and y have shape (m,). resamples has shape (k, m), and holds row numbers.
     Each fit has an intercept of its own. The result is flat: k numbers.
@@ -239,7 +248,7 @@ def no_intercept(x, y, resamples):
 
 # %% [markdown]
 # Press play to watch your function work through 300 resamples. On the right, each slope is dropped into a
-# **histogram**: the taller a bar, the more slopes have landed in its range.
+# **histogram**: the taller a bar, the more slopes have landed in its range. The outline shows the finished pile.
 #
 # **Guess first.** Our slope was −0.085. In how many of the 300 will it come out positive?
 
@@ -257,7 +266,7 @@ explore_bootstrap(bootstrap_slopes, length, depth, LENGTH, DEPTH)
 #
 # We usually sum up the pile by the range that holds its middle 95%. This is a **95% confidence interval**.
 #
-# Its ends are **percentiles**. The 10th percentile is the value that 10% of the numbers lie below, and NumPy
+# Its ends are **percentiles**. The 10th percentile is the value that about 10% of the numbers lie below, and NumPy
 # finds it with `np.percentile(values, 10)`. For the eleven numbers 0, 1, ..., 10, the 10th percentile is 1 and
 # the 90th is 9. So the range from 1 to 9 is their middle 80%.
 #
@@ -330,15 +339,16 @@ resamples = rng.randint(342, size=(2000, 342))  # 2000 resamples of 342 row numb
 
 # %%
 low, high = middle_interval(bootstrap_slopes(length, depth, resamples), 95)
-print(f"95% interval for the slope: {low:.2f} to {high:.2f}")
+print(f"95% interval for the slope: {low:.3f} to {high:.3f}")
 
 # %% [markdown]
-# The interval runs from −0.12 to −0.05, well clear of zero. The "95%" describes the method: if many expeditions
+# The interval runs from −0.123 to −0.052, well clear of zero. (If yours is narrower, the bug is still there.)
+# The "95%" describes the method: if many expeditions
 # each made an interval in this way, about 95% of those intervals would contain the slope of the whole population.
 # It does not say that 95% of penguins lie anywhere.
 #
-# The bootstrap trusts that the rows were collected independently and are typical of the population. For days in
-# a row of weather, where each day resembles the last, this simple version would be too confident.
+# The bootstrap trusts that the rows were collected independently and are typical of the population. For daily
+# weather, where each day resembles the last, this simple version would be too confident.
 #
 # So the downward slope is not luck. Can we announce it now? We have one question left.
 #
@@ -351,7 +361,7 @@ print(f"95% interval for the slope: {low:.2f} to {high:.2f}")
 # predictions, and *hope to see nothing*. Train your eye on four made-up data sets first. Each has a straight line
 # fitted to it.
 #
-# **Guess first.** Which one is healthy, and what is wrong with each of the others?
+# **Make your own diagnosis** from the lower row. Which one is healthy, and what is wrong with each of the others?
 
 # %%
 rng = np.random.RandomState(1)
@@ -373,11 +383,6 @@ for (top, bottom), (name, y) in zip(axes.T, made_up.items(), strict=True):
     bottom.axhline(0, color=style.MODEL)
 plots.show("Four fits, and their residuals: a U, an even band, a fan, a stray point.")
 
-# %%
-for name, y in made_up.items():
-    slope, intercept = fit(x, y)
-    print(f"{name}: R² = {r_squared(y, slope[0] * x + intercept):.2f}")
-
 # %% [markdown]
 # <details><summary>The diagnoses</summary>
 #
@@ -385,12 +390,21 @@ for name, y in made_up.items():
 # |---|---|---|---|
 # | A | a curve | the truth is not a straight line | a new feature, such as $x^2$ |
 # | B | an even, shapeless band | healthy | nothing |
-# | C | a fan | some predictions are much less sure than others | predicting $\log y$, if $y$ is positive; at least, don't quote one error for all |
+# | C | a fan | some predictions are much less sure than others | quoting one error for the small predictions and another for the large |
 # | D | one far point | an **outlier**: a slip of the pen, or a real surprise | looking that row up; fitting with and without it |
 #
 # </details>
-#
-# All four have a high R². It could not have told you which three were ill, and the residual plots do so at a
+
+# %% [markdown]
+# Would R² have raised the alarm?
+
+# %%
+for name, y in made_up.items():
+    slope, intercept = fit(x, y)
+    print(f"{name}: R² = {r_squared(y, slope[0] * x + intercept):.2f}")
+
+# %% [markdown]
+# No. All four have a high R². It could not have told you which three were ill, and the residual plots do so at a
 # glance. Now for the penguins.
 
 # %%
@@ -411,9 +425,11 @@ plots.show("The penguins' residuals form clumps, with one clump well below zero.
 # `"b"` averages 2. Two NumPy tools will help:
 #
 # - `np.unique(groups)` gives each name once, in alphabetical order: `["a", "b"]`.
-# - `groups == "b"` gives `[True, False, True]`. Used as an index, that picks out the rows marked `True`.
+# - `groups == "b"` gives the mask `[True, False, True]`. Used as an index, that picks out the rows marked `True`.
 #
 # ### Exercise 4: residuals by group
+#
+# Write `mean_residuals`. Return just the numbers, in a list or an array: `[-4, 2]` for the example above.
 
 # %% tags=["answer"]
 def mean_residuals(y, predictions, groups):
@@ -562,7 +578,8 @@ def penguins_only(groups):
     return np.column_stack([groups == "Chinstrap", groups == "Gentoo"]).astype(float)
 
 # %% [markdown]
-# Here are the penguins again, now marked by species. The switch adds your columns to the model.
+# Here are the penguins again, now marked by species. The switch adds your columns to the model. This time the
+# residuals are drawn against bill length, so each bird keeps its place from left to right.
 #
 # **Guess first.** Look at one species at a time. What will happen to the slope when you tick the box?
 
@@ -590,7 +607,8 @@ explore_groups(indicator_columns, length, depth, species, LENGTH, DEPTH, "specie
 #
 # For example, take group `"a"` with the points (0, 5) and (1, 6), and group `"b"` with (4, 0) and (5, 3). Group
 # `"b"` is lower and further right, so one line through all four would slope down. But the groups' own slopes are 1
-# and 3, and the best pair of parallel lines has the slope 2.
+# and 3, and the best pair of parallel lines has the slope 2. It lands halfway only because these groups are
+# alike: one with more rows, or a wider spread of `x`, would have more say.
 
 # %% tags=["answer"]
 def slope_within_groups(x, y, groups):

@@ -38,7 +38,7 @@ def explore_bootstrap(
 
     figure = new_figure(9.4, 3.9)
     data_ax, pile_ax = figure.subplots(1, 2)
-    plots.points(data_ax, x, y, xlabel, ylabel, color="#CCCCCC", alpha=1, label="left out")
+    plots.points(data_ax, x, y, xlabel, ylabel, color="#CCCCCC", alpha=1, markersize=4, label="left out")
     data_ax.set(title="One resample", xlim=data_ax.get_xlim(), ylim=data_ax.get_ylim())
     once, again = (
         data_ax.plot([], [], "o", color=style.DATA, markersize=size, mew=0, label=label)[0]

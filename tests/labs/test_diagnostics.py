@@ -35,7 +35,7 @@ def test_the_numbers_in_the_prose(lab):
     assert_allclose(lab.r_squared(lab.depth, lab.three_lines), 0.77, atol=5e-3)
     assert_allclose(lab.means[1:], [1.69, -1.86], atol=5e-3)
     slopes = lab.bootstrap_slopes(lab.length, lab.depth, lab.resamples)
-    assert_allclose(lab.middle_interval(slopes, 95), [-0.12, -0.05], atol=5e-3)
+    assert_allclose(lab.middle_interval(slopes, 95), [-0.123, -0.052], atol=5e-4)
     assert_allclose([lab.low, lab.high], [0.16, 0.23], atol=5e-3)
     assert all(np.corrcoef(lab.x, y)[0, 1] ** 2 > 0.8 for y in lab.made_up.values())
 

@@ -1,8 +1,9 @@
 """Set up what is missing, then run the `labs` command.
 
-python run.py          open the labs in JupyterLab
-python run.py test     run every test; further arguments go to pytest
-python run.py --help   list the other commands
+python run.py             open the labs in JupyterLab
+python run.py test        run every test; further arguments go to pytest
+python run.py benchmark   time everything
+python run.py --help      list the other commands
 """
 
 from __future__ import annotations
@@ -35,33 +36,55 @@ def run(*command: str | Path, cwd: Path | None = None) -> int:
 
 def install(requirements: str) -> None:
     """Bring .venv up to date with one file of pinned versions."""
-    # The path counts because an environment that was moved points back at its old home.
-    inputs = bytes(ROOT) + (ROOT / requirements).read_bytes() + (ROOT / "pyproject.toml").read_bytes()
+    inputs = (ROOT / requirements).read_bytes() + (ROOT / "pyproject.toml").read_bytes()
     wanted = hashlib.sha256(inputs).hexdigest()
-    stamp, home = ENVIRONMENT / f"{requirements}.installed", ENVIRONMENT / "whole-at.txt"
-    whole = PYTHON.exists() and home.exists() and home.read_bytes() == bytes(ROOT)
-    if whole and stamp.exists() and stamp.read_text() == wanted:
+    stamp, home, unfinished = (ENVIRONMENT / name for name in (f"{requirements}.done", "home", "unfinished"))
+    # A moved environment points back at its old home, and pip trusts a package that it was cut off in.
+    broken = (
+        not PYTHON.exists() or unfinished.exists() or (home.exists() and home.read_bytes() != bytes(ROOT))
+    )
+    if not broken and stamp.exists() and stamp.read_text() == wanted:
         return
 
     print(f"Installing {requirements} into {ENVIRONMENT}. This takes a few minutes, once.", flush=True)
-    # pip trusts a package that it was cut off in the middle of, so an interrupted set-up starts afresh.
-    home.unlink(missing_ok=True)
-    if not whole:
-        venv.create(ENVIRONMENT, clear=True, with_pip=True, symlinks=os.name != "nt")
-    pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-deps"]
+    if broken:
+        PYTHON.unlink(missing_ok=True)  # first, so that a half-cleared environment still counts as broken
+        venv.create(ENVIRONMENT, clear=True, symlinks=os.name != "nt")
+    unfinished.touch()
+    pip: list[str | Path] = [
+        PYTHON,
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        "--disable-pip-version-check",
+        "--no-deps",
+    ]
+    if (
+        not home.exists()
+        and subprocess.run([PYTHON, "-m", "ensurepip"], stdout=subprocess.DEVNULL).returncode
+    ):
+        sys.exit("This Python cannot make environments. On Debian or Ubuntu: sudo apt install python3-venv")
     for arguments in (["-r", requirements], ["--no-build-isolation", "--editable", "."]):
-        if run(PYTHON, *pip, *arguments, cwd=ROOT):
+        if run(*pip, *arguments, cwd=ROOT):
             sys.exit("Set-up stopped; pip's reason is above. Run the same command to try again.")
     stamp.write_text(wanted)
     home.write_bytes(bytes(ROOT))
+    unfinished.unlink()
 
 
 def test(arguments: list[str]) -> int:
     """Run the linter, the type checker and pytest. With arguments, run pytest alone."""
     install("requirements-test.txt")
-    steps = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["pytest", "-n", "2"]]
-    for step in [["pytest", *arguments]] if arguments else steps:
-        if code := run(PYTHON, "-m", *step, cwd=ROOT):
+    pytest = ["-X", "utf8", "-m", "pytest"]
+    steps = [
+        ["-m", "ruff", "check"],
+        ["-m", "ruff", "format", "--check"],
+        ["-m", "mypy"],
+        [*pytest, "-n", "2"],
+    ]
+    for step in [[*pytest, *arguments]] if arguments else steps:
+        if code := run(PYTHON, *step, cwd=ROOT):
             return code
     return 0
 
@@ -72,6 +95,9 @@ def main(arguments: list[str]) -> int:
     install("requirements.txt")
     if arguments[:1] == ["test"]:
         return test(arguments[1:])
+    if arguments[:1] == ["benchmark"]:
+        install("requirements-test.txt")
+        return run(PYTHON, "-m", "benchmarks", *arguments[1:], cwd=ROOT)
     return run(PYTHON, "-m", "labkit", *(arguments or ["start"]))
 
 

@@ -1,4 +1,4 @@
-"""Every benchmark, as Markdown: python -m benchmarks [PART...] [--lab LAB...]"""
+"""Every benchmark, as Markdown: python run.py benchmark [PART...] [--lab LAB...]"""
 
 import argparse
 import compileall

@@ -6,6 +6,7 @@ and answer cells, then every exercise's visible and hidden check.
 
 import multiprocessing
 import time
+from typing import Any
 
 from lab_utils import check
 from lab_utils.checking.observe import describe, quietly
@@ -18,7 +19,9 @@ RUNS = 20
 
 def run_checks(lab: str) -> tuple[dict[str, str | None], float]:
     """What went wrong in each check, if anything, and the CPU seconds that all of them took."""
-    scope, failures, seconds = {"__name__": "__main__"}, {}, 0.0
+    scope: dict[str, Any] = {"__name__": "__main__"}
+    failures: dict[str, str | None] = {}
+    seconds = 0.0
     for cell in notebook.read(SOLUTIONS[lab])["cells"]:
         if notebook.role(cell) in ("ready", "answer"):
             exec(cell["source"], scope)

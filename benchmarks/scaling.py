@@ -53,9 +53,9 @@ def floors(name: str) -> list[list[str]]:
     ]
     with closing(Confined(lab.preload)) as launcher:
 
-        def confine() -> None:
-            with launcher.start():
-                pass
+        def confine() -> object:
+            with launcher.start() as running:
+                return running
 
         confine()
         confined = seconds(lambda: [confine() for _ in work]) / len(work)

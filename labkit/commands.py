@@ -110,10 +110,11 @@ def formgrader(args: Namespace) -> int:
 
 def due(args: Namespace) -> None:
     from labkit.grading.standing import set_due
+    from labkit.submission.lab import Lab
 
     course = Course.here()
     name = choose(args.lab, course.built)
-    set_due(course, name, when := course.in_utc(args.when), args.student)
+    set_due(course, Lab.for_grading(course, name), when := course.in_utc(args.when), args.student)
     print(f"{name} is due at {when} UTC{f' for {args.student}' if args.student else ''}.")
 
 

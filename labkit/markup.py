@@ -18,8 +18,10 @@ MATH_ATTRIBUTES = (
 
 
 def _math(latex: str, options: dict[str, Any]) -> str:
-    with suppress(Exception):  # latex2mathml has a dozen exceptions, with no common base
-        return str(convert(latex, display="block" if options["display_mode"] else "inline"))
+    # A macro can expand without bound, so a formula that defines one stays text, like a very long one.
+    if len(latex) < 2000 and not re.search(r"\\(def|let|(re)?new|Declare)", latex):
+        with suppress(Exception):  # latex2mathml has a dozen exceptions, with no common base
+            return str(convert(latex, display="block" if options["display_mode"] else "inline"))
     return html.escape(f"${latex}$")
 
 

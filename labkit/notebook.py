@@ -65,7 +65,9 @@ def hidden_region(exercise: str, packed: str) -> str:
 
 def split_hidden(source: str) -> tuple[str, str | None]:
     """A cell's source without its hidden region, and the packed cases that the region held."""
-    found = re.search(r'\n### BEGIN HIDDEN TESTS\n.*hidden="(.*)"\)\n### END HIDDEN TESTS', source)
+    found = re.search(
+        r'\n### BEGIN HIDDEN TESTS\ncheck\(\w+, hidden="([\w+/=]*)"\)\n### END HIDDEN TESTS', source
+    )
     return (source[: found.start()], found[1]) if found else (source, None)
 
 

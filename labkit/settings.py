@@ -21,6 +21,10 @@ def lay_out(config: Config, root: Path) -> Config:
     folders.db_url = "sqlite:///" + str(root / "grading" / "gradebook.db").replace("%", "%25").replace(
         "?", "%3F"
     )
+    # nbgrader runs `alembic` by name to create a gradebook.
+    scripts = sysconfig.get_path("scripts")
+    if scripts not in os.environ.get("PATH", "").split(os.pathsep):
+        os.environ["PATH"] = os.pathsep.join([scripts, os.environ.get("PATH", os.defpath)])
 
     config.ClearSolutions.code_stub = {"python": STUB}
     config.ClearSolutions.text_stub = WRITTEN_STUB
@@ -39,10 +43,6 @@ def configure(config: Config, config_file: str) -> None:
     root = Path(config_file).resolve().parent
     lay_out(config, root)
     config.Labs.root = str(root)
-    # nbgrader runs `alembic` by name to create a gradebook.
-    scripts = sysconfig.get_path("scripts")
-    if scripts not in os.environ.get("PATH", "").split(os.pathsep):
-        os.environ["PATH"] = os.pathsep.join([scripts, os.environ.get("PATH", os.defpath)])
     if "nbgrader" in sys.modules:  # the other commands read these settings too, and must start quickly
         from labkit.grading import takeover
 

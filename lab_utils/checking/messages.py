@@ -1,5 +1,7 @@
 """Verdicts in words: what you got, what was expected on a small case, and the likely cause."""
 
+import math
+import re
 import textwrap
 from typing import Any
 
@@ -8,6 +10,13 @@ from lab_utils.checking.plain import close, plain, revive
 from lab_utils.checking.records import Outcome, Record
 
 MARKS = {"passed": "✓", "not attempted": "○", "wrong": "✗"}
+# What Python's and NumPy's commonest complaints mean, by a pattern in their text.
+ERRORS = {
+    "^NameError": "Check the spelling, and run the cells above. In a class, does it need `self.` in front?",
+    "broadcast|mismatch|not aligned": "Two arrays have shapes that do not fit. Print the `.shape` of each.",
+    "inhomogeneous": "A list or pair holds things of different shapes, so it cannot act as one array.",
+    "^IndexError": "Positions count from 0, so the last of m entries is at m - 1.",
+}
 
 
 def explain(record: Record, verdict: Verdict, outcomes: list[Outcome]) -> str:
@@ -53,7 +62,8 @@ def explain_hidden(record: Record) -> str:
 def _diagnosis(record: Record, case: int, outcome: Outcome) -> tuple[str, str]:
     """A headline and advice for a wrong answer that is not one of the exercise's known mistakes."""
     if "error" in outcome:
-        return "your code stopped with an error.", ""
+        meanings = (words for sign, words in ERRORS.items() if re.search(sign, outcome["error"]))
+        return "your code stopped with an error.", next(meanings, "")
     value, expected = outcome["value"], record.visible.expected[case]
     if changed := outcome.get("changed"):
         return (
@@ -86,8 +96,7 @@ def _evidence(record: Record, case: int, outcome: Outcome) -> list[str]:
     if "error" in outcome:
         lines.append(f"  it raises   {outcome['error']}")
         lines.append(f"  on the line {outcome['line']}" if outcome.get("line") else "")
-    elif limits:
-        error = prediction_error(outcome["value"], expected)
+    elif limits and math.isfinite(error := prediction_error(outcome["value"], expected)):
         lines.append(f"  you predict {show(outcome['value'])}")
         lines.append(f"  the truth   {show(expected)}")
         lines.append(f"Your root mean squared error is {error:.4g}; it must be at most {limits[case]:.4g}.")
@@ -123,7 +132,8 @@ def show(value: Any, digits: int = 6, depth: int = 0) -> str:
     if isinstance(value, float):
         return f"{value:.{digits}g}"
     if isinstance(value, dict):
-        return show([f"{key}: {show(entry, digits, depth + 1)}" for key, entry in value.items()])
+        pairs = [f"{key[:40]!r}: {show(entry, digits, depth + 1)}" for key, entry in [*value.items()][:10]]
+        return f"{{{', '.join(pairs)}}}"
     if not isinstance(value, list):
         return repr(value)[:80]
     if depth > 3:
@@ -134,6 +144,8 @@ def show(value: Any, digits: int = 6, depth: int = 0) -> str:
 
 
 def _size(value: Any) -> str:
+    if isinstance(value, dict):
+        return "a dictionary"
     shape = []
     while isinstance(value, list):
         shape.append(len(value))

@@ -86,9 +86,7 @@ def grade(
                 nonlocal unchanged
                 for student in students:
                     submission = folders.load(course, student, lab.name)
-                    entry = gradebook.Entry(
-                        student, submission.digest, submission.timestamp, submission.origin
-                    )
+                    entry = gradebook.Entry.of(submission)
                     content, version, receipt = before.get(student, ("", "", ""))
                     if (content, version) != (entry.content, lab.version):
                         folders.keep(course, lab.name, submission)

@@ -17,7 +17,7 @@ from nbgrader.utils import compute_checksum, parse_utc
 from labkit import files, notebook
 from labkit.course import Course
 from labkit.errors import LabsError
-from labkit.grading.folders import Origin
+from labkit.grading.folders import Origin, Submission
 from labkit.submission.examine import Result
 from labkit.submission.lab import Lab
 
@@ -49,6 +49,10 @@ class Entry:
     content: str
     timestamp: str
     origin: Origin
+
+    @classmethod
+    def of(cls, submission: Submission) -> "Entry":
+        return cls(submission.student, submission.digest, submission.timestamp, submission.origin)
 
     @property
     def receipt(self) -> str:

@@ -1,17 +1,16 @@
 """Where each student stands now: results, with today's manual marks, due date and extensions."""
 
 import json
-from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
 import sqlalchemy as sql
-from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
 
 from labkit.course import Course
 from labkit.errors import LabsError
+from labkit.grading import folders
 from labkit.grading import gradebook as book
 from labkit.grading.folders import Origin
 from labkit.grading.gradebook import COMMENTS, GRADES, NOTEBOOKS, RESULTS, STUDENTS, SUBMISSIONS
@@ -83,98 +82,98 @@ def needing_attention(standings: list[Standing]) -> list[Standing]:
 
 
 def current(course: Course, lab: Lab) -> list[Standing]:
-    """Every student's standing, for a report. Refuses results that today's tests did not give."""
+    """Every student's standing, for a report. Refuses while any grade is out of date."""
     with book.opened(course) as gradebook:
-        versions = set(gradebook.db.scalars(sql.select(RESULTS.c.version).where(RESULTS.c.lab == lab.name)))
-        if versions != {lab.version}:
-            why = "has changed since it was graded" if versions else "has not been graded"
-            raise LabsError(f"{lab.name} {why}. Run `labs grade {lab.name}` first.")
+        examined = book.examined(gradebook, lab.name)
+        if not examined:
+            raise LabsError(f"{lab.name} has not been graded. Run `labs grade {lab.name}` first.")
+        for student in folders.students(course, lab.name):
+            entry = book.Entry.of(folders.load(course, student, lab.name))
+            if examined.get(student) != (entry.content, lab.version, entry.receipt):
+                raise LabsError(
+                    f"{lab.name}, or the work of {student}, has changed since it was graded. "
+                    f"Run `labs grade {lab.name}` first."
+                )
         return read(gradebook, course, lab)
 
 
 def read(gradebook: Any, course: Course, lab: Lab, brief: bool = False) -> list[Standing]:
     """Also brings the late penalties in the gradebook up to date. `brief` drops code and messages."""
-    db = gradebook.db
-    standings = {
-        name: Standing(name, Result("missing", ["nothing was handed in"]))
-        for name in db.scalars(sql.select(STUDENTS.c.id))
-    }
-    for row in db.execute(
-        sql.select(RESULTS).where(RESULTS.c.lab == lab.name, RESULTS.c.student.in_(sql.select(STUDENTS.c.id)))
-    ):
+    standings = _results(gradebook.db, lab, brief)
+    assignment = gradebook.find_assignment(lab.name)
+    handed_in = (
+        sql.select(NOTEBOOKS, SUBMISSIONS.c["student_id", "timestamp", "extension"])
+        .join_from(NOTEBOOKS, SUBMISSIONS)
+        .where(SUBMISSIONS.c.assignment_id == assignment.id)
+    )
+    notebooks = {row.id: (row, standings[row.student_id]) for row in gradebook.db.execute(handed_in)}
+    _add_marks(gradebook.db, gradebook.find_notebook(lab.name, lab.name), notebooks)
+    _add_lateness(gradebook.db, course, assignment.duedate, notebooks)
+    for standing in standings.values():
+        if standing.result.exercises and not standing.scores:
+            standing.result = Result("missing", ["its grades were removed from the gradebook"])
+    return sorted(standings.values(), key=lambda standing: standing.student)
+
+
+def _results(db: Any, lab: Lab, brief: bool) -> dict[str, Standing]:
+    everyone = db.scalars(sql.select(STUDENTS.c.id))
+    standings = {name: Standing(name, Result("missing", ["nothing was handed in"])) for name in everyone}
+    for row in db.execute(sql.select(RESULTS).where(RESULTS.c.lab == lab.name)):
         result, receipt = Result(**json.loads(row.result)), json.loads(row.receipt)
-        if brief:
+        if row.version != lab.version:
+            result = Result("missing", ["last graded on an earlier version of the lab"])
+        elif brief:
             result = Result(result.status, result.notes, dict.fromkeys(result.exercises, {}))
         timestamp = receipt.pop("timestamp")
-        standing = standings[row.student] = Standing(row.student, result, Origin(**receipt))
-        if timestamp and not book.moment(timestamp):
-            standing.remarks.append("timestamp.txt is not a date, so lateness is unknown")
+        remarks = ["timestamp.txt is not a date, so lateness is unknown"]
+        if row.student in standings:
+            standings[row.student] = standing = Standing(row.student, result, Origin(**receipt))
+            standing.remarks = remarks if timestamp and not book.moment(timestamp) else []
+    return standings
 
-    assignment = gradebook.find_assignment(lab.name)
-    handed_in = sql.select(
-        NOTEBOOKS.c["id", "flagged", "late_submission_penalty"],
-        SUBMISSIONS.c["student_id", "timestamp", "extension"],
-    )
-    handed_in = handed_in.join_from(NOTEBOOKS, SUBMISSIONS).where(
-        SUBMISSIONS.c.assignment_id == assignment.id
-    )
-    notebooks = {row.id: row for row in db.execute(handed_in)}
-    cells = gradebook.find_notebook(lab.name, lab.name)
-    names = defaultdict(str, {cell.id: cell.name for cell in [*cells.grade_cells, *cells.solution_cells]})
 
-    for grade in db.execute(sql.select(GRADES).where(GRADES.c.cell_id.in_(list(names)))):
-        standing, name = standings[notebooks[grade.notebook_id].student_id], names[grade.cell_id]
+def _add_marks(db: Any, cells: Any, notebooks: dict[str, tuple[Any, Standing]]) -> None:
+    names = {cell.id: cell.name for cell in [*cells.grade_cells, *cells.solution_cells]}
+    for grade in db.execute(sql.select(GRADES).where(GRADES.c.cell_id.in_(names))):
+        (handed_in, standing), name = notebooks[grade.notebook_id], names[grade.cell_id]
         score = grade.auto_score if grade.manual_score is None else grade.manual_score
         standing.scores[name] = None if score is None else score + (grade.extra_credit or 0)
         if grade.manual_score is not None or grade.extra_credit:
             standing.overridden.add(name)
-            if grade.needs_manual_grade and notebooks[grade.notebook_id].flagged:
+            if grade.needs_manual_grade and handed_in.flagged:
                 standing.to_review.append(name)
-    said = sql.select(COMMENTS).where(COMMENTS.c.cell_id.in_(list(names)), COMMENTS.c.manual_comment != "")
+    said = sql.select(COMMENTS).where(COMMENTS.c.cell_id.in_(names), COMMENTS.c.manual_comment != "")
     for comment in db.execute(said):
-        standings[notebooks[comment.notebook_id].student_id].comments[names[comment.cell_id]] = (
-            comment.manual_comment
-        )
+        notebooks[comment.notebook_id][1].comments[names[comment.cell_id]] = comment.manual_comment
 
-    for standing in standings.values():
-        if standing.result.exercises and not standing.scores:
-            standing.result = Result("missing", ["its grades were removed from the gradebook"])
 
+def _add_lateness(db: Any, course: Course, due: Any, notebooks: dict[str, tuple[Any, Standing]]) -> None:
+    """nbgrader's plugin, asked afresh: nbgrader itself asks once, before any manual mark or extension."""
     plugin = AssignLatePenalties(config=course.config).plugin_class(config=course.config)
-    for row in notebooks.values():
-        standing = standings[row.student_id]
-        if row.timestamp and assignment.duedate:
-            standing.late = max(
-                timedelta(), row.timestamp - assignment.duedate - (row.extension or timedelta())
-            )
-        if standing.late:
-            asked = plugin.late_submission_penalty(
-                row.student_id, standing.earned, standing.late.total_seconds()
-            )
+    for row, standing in notebooks.values():
+        if row.timestamp and due:
+            standing.late = max(timedelta(), row.timestamp - due - (row.extension or timedelta()))
+        if seconds := standing.late.total_seconds():
+            asked = plugin.late_submission_penalty(standing.student, standing.earned, seconds)
             standing.penalty = max(0.0, min(asked or 0.0, standing.earned))
         if standing.penalty != (row.late_submission_penalty or 0):
-            db.execute(
-                NOTEBOOKS.update()
-                .where(NOTEBOOKS.c.id == row.id)
-                .values(late_submission_penalty=standing.penalty or None)
-            )
+            change = NOTEBOOKS.update().where(NOTEBOOKS.c.id == row.id)
+            db.execute(change.values(late_submission_penalty=standing.penalty or None))
     db.commit()
-    return sorted(standings.values(), key=lambda standing: standing.student)
 
 
-def set_due(course: Course, lab: str, due: Any, student: str | None) -> None:
+def set_due(course: Course, lab: Lab, due: Any, student: str | None) -> None:
     """Set a lab's due date, or extend it for one student, in nbgrader's own columns."""
     with book.opened(course) as gradebook:
+        assignment = gradebook.update_or_create_assignment(lab.name)
         if student is None:
-            gradebook.update_or_create_assignment(lab, duedate=due)
-            return
-        try:
-            submission = gradebook.find_submission(lab, student)
-        except api.MissingEntry:
-            raise LabsError(
-                f"{student!r} has no graded submission of {lab}. Grade it, then extend it."
-            ) from None
-        if submission.assignment.duedate is None:
-            raise LabsError(f"{lab} has no due date to extend. Set one first, without --student.")
-        submission.extension = due - submission.assignment.duedate
+            assignment.duedate = due
+        elif submission := next((s for s in assignment.submissions if s.student_id == student), None):
+            if assignment.duedate is None:
+                raise LabsError(f"{lab.name} has no due date to extend. Set one first, without --student.")
+            submission.extension = due - assignment.duedate
+        else:
+            raise LabsError(f"{student!r} has no graded submission of {lab.name}. Grade it, then extend it.")
         gradebook.db.commit()
+        if assignment.num_submissions:
+            read(gradebook, course, lab, brief=True)

@@ -38,11 +38,13 @@ def understand(table: Table, lab: str, title: str, wanted: str | None) -> Sheet:
         headings = [heading.strip().casefold() for heading in row.cells]
         if "id" in headings and {"student", "lastname"}.intersection(headings):
             return _canvas(table, row, rows[index + 1 :], [lab, title], wanted)
-    for header, first in zip(rows[:10], rows[1:], strict=False):
-        # Moodle translates its headings, so its worksheet is known by "Participant 123" in any language.
-        start = next(index for index, cell in enumerate(first.cells) if cell.strip())
-        if PARTICIPANT.fullmatch(first[start]) and sum(map(bool, header.cells)) >= 4:
-            return _moodle(table, header, [row for row in rows if row.line > header.line], start, wanted)
+    # Moodle translates its headings, so its worksheet is known by "Participant 123" in any language.
+    for header in [row for row in rows[:10] if sum(map(bool, row.cells)) >= 4][:1]:
+        headings = [heading.strip().casefold() for heading in header.cells]
+        start = headings.index("identifier" if "identifier" in headings else next(filter(None, headings)))
+        found = ((row, PARTICIPANT.fullmatch(row[start])) for row in rows if row.line > header.line)
+        if people := [(row, number[1]) for row, number in found if number]:
+            return _moodle(table, header, people, start, wanted)
     raise LabsError("This is neither a Canvas gradebook export nor a Moodle grading worksheet.")
 
 
@@ -52,12 +54,10 @@ def _canvas(table: Table, header: Row, rows: list[Row], titles: list[str], wante
     if wanted:
         column = _column(header, assignments, wanted)
     else:
-        # The lab's name or its title. A bare number or word could be another assignment's.
-        number, _, word = titles[0].partition("-")
-        signs = [_words(title) for title in titles] + [
-            f" lab {int(number)} " if number.isdigit() else _words(word)
-        ]
-        likely = [index for index in assignments if any(sign in _words(header[index]) for sign in signs)]
+        # The lab's name or title, or just "Lab 2". "Lab 2 quiz" could be another assignment.
+        short = re.escape(_words(f"lab {titles[0].partition('-')[0]}")) + r"\d+ $"
+        signs = "|".join([*(re.escape(_words(title)) for title in titles), f"^{short}"])
+        likely = [index for index in assignments if re.search(signs, _words(header[index]))]
         column = _one(header, likely, assignments, f"is {titles[0]}")
 
     possible = next(
@@ -83,41 +83,32 @@ def _canvas(table: Table, header: Row, rows: list[Row], titles: list[str], wante
     return Sheet("Canvas", column, header[column], places, _decimal(table, [possible, *rows], assignments))
 
 
-def _moodle(table: Table, header: Row, rows: list[Row], start: int, wanted: str | None) -> Sheet:
-    people = [(row, found[1]) for row in rows if (found := PARTICIPANT.fullmatch(row[start]))]
-    columns = range(start + 1, len(header.cells))
+def _moodle(
+    table: Table, header: Row, people: list[tuple[Row, str]], start: int, wanted: str | None
+) -> Sheet:
+    rows = [row for row, _ in people]
+    columns = [index for index in range(len(header.cells)) if index != start]
     named = {header[index].casefold(): index for index in columns}
-    # In any language, the maximum is one decimal number all the way down, and the grade stands before it.
-    constant = [
-        i for i in columns if len({row[i] for row, _ in people}) == 1 and NUMBER.fullmatch(people[0][0][i])
-    ]
-    if wanted:
-        column = _column(header, list(columns), wanted)
-    elif "grade" in named:
-        column = _column(header, list(columns), "grade")
+    # In any language, the maximum is one number all the way down, and the grade stands before it.
+    constant = [i for i in columns if len({row[i] for row in rows}) == 1 and NUMBER.fullmatch(rows[0][i])]
+    if wanted or "grade" in named:
+        column = _column(header, columns, wanted or "grade")
     else:
-        column = _one(header, [index - 1 for index in constant], list(columns), "holds the grades")
+        column = _one(header, [index - 1 for index in constant], columns, "holds the grades")
     top = named.get("maximum grade", column + 1)
-    changeable = named.get("grade can be changed")
-    places = [
-        Place(
-            row,
-            number,
-            name := row[named.get("full name", start + 1)],
-            [
-                name,
-                *(
-                    alias
-                    for cell in row.cells[start : start + 4]
-                    if "@" in cell
-                    for alias in (cell, cell.split("@")[0])
-                ),
-            ],
-            _maximum(row, top),
-            "locked in Moodle" if changeable and row[changeable].casefold() == "no" else "",
+    if "maximum grade" not in named and top not in constant:
+        raise LabsError(
+            f"No maximum grade stands after the column {header[column]!r}, as in a Moodle worksheet."
         )
-        for row, number in people
-    ]
+    changeable = named.get("grade can be changed", len(header.cells))
+    places = []
+    for row, number in people:
+        name = row[named.get("full name", start + 1)]
+        email = next((cell.strip() for cell in row.cells if re.fullmatch(r"\S+@\S+", cell.strip())), name)
+        locked = "locked in Moodle" if row[changeable].casefold() == "no" else ""
+        places.append(
+            Place(row, number, name, [name, email, email.split("@")[0]], _maximum(row, top), locked)
+        )
     return Sheet("Moodle", column, header[column], places, _decimal(table, rows, [top, column]))
 
 
@@ -143,11 +134,7 @@ def _one(header: Row, matches: list[int], columns: list[int], what: str) -> int:
 
 def _maximum(row: Row, column: int) -> float:
     text = row[column]
-    if (
-        re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text)
-        and not text.endswith("000")
-        or re.fullmatch(r"[1-9][.,]000", text)
-    ):
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
         raise LabsError(f"Line {row.line}: is the maximum {text!r} in thousands? Write it with two decimals.")
     text = re.sub(r"(?<=\d)[ ,.\u00a0](?=\d{3}[.,]\d)", "", text)
     if not NUMBER.fullmatch(text) or not (maximum := float(text.replace(",", "."))):

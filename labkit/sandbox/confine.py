@@ -29,7 +29,7 @@ read readv pread64 write writev pwrite64 lseek close close_range dup dup2 dup3 p
 open openat stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
 getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
 ftruncate fsync fdatasync umask poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait
-brk mmap munmap mremap mprotect madvise membarrier futex set_robust_list rseq set_tid_address
+brk mmap munmap mremap mprotect membarrier futex set_robust_list rseq set_tid_address
 rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall pause alarm setitimer getitimer
 clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage getrlimit
 getpid getppid gettid getuid geteuid getgid getegid getrandom getcpu uname sysinfo
@@ -86,6 +86,8 @@ class Confinement:
         rules.add_rule(
             seccomp.ALLOW, "prlimit64", seccomp.Arg(0, seccomp.EQ, 0), seccomp.Arg(2, seccomp.EQ, 0)
         )
+        # From 100 up, advice lets root poison pages that other processes share.
+        rules.add_rule(seccomp.ALLOW, "madvise", seccomp.Arg(2, seccomp.LT, 100))
         # Threads, but no processes. clone3 hides its flags from seccomp; on ENOSYS the C library uses clone.
         no_more = seccomp.ERRNO(errno.EAGAIN)
         rules.add_rule(seccomp.ALLOW, "clone", seccomp.Arg(0, seccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
@@ -108,6 +110,7 @@ class Confinement:
         files = landlock.Ruleset()
         for path, access in self._paths:
             files.allow(path, rules=access)
+        files.allow("/proc/self/cmdline", rules=Access.READ_FILE)  # TensorFlow aborts if it cannot read this
         files.allow(os.devnull, rules=Access.READ_FILE | Access.WRITE_FILE)
         special = Access.EXECUTE | Access.MAKE_CHAR | Access.MAKE_BLOCK | Access.MAKE_SOCK | Access.MAKE_SYM
         files.allow(scratch, rules=Access.all() & ~special)

@@ -13,7 +13,7 @@ from labkit.sandbox import limits
 from labkit.sandbox.launch import Launcher, Running
 from labkit.sandbox.watch import Watch
 
-TRIES = 30
+TRIES = 60
 STOPS_BEFORE_DEFINITIONS_ONLY = 3
 
 
@@ -50,6 +50,7 @@ def supervise(
     So nothing that is shown to anyone was made by a process that had seen the later inputs.
     """
     seen, spent, budget = Observed(), 0.0, 30 + 10 * seconds
+    died: set[str] = set()
 
     def open_among(checks: list[Check]) -> list[Check]:
         return [check for check in checks if check.step not in seen.outcomes | seen.stops]
@@ -66,7 +67,10 @@ def supervise(
                 return seen
             except Stopped as stop:
                 step, reason = watch.stopped or (watch.step, stop.args[0])
-                seen.stops[step] = reason
+                # The system may kill an innocent process, so a death counts only when it happens again.
+                if reason != "crash" or step in died:
+                    seen.stops[step] = reason
+                died.add(step)
         if (spent := spent + watch.spent) > 3 * budget:
             break
     return seen

@@ -44,7 +44,7 @@ def graded_notebook(
 def prose(cell: HandedIn) -> str:
     """A markdown cell's text, with the pictures that were pasted into it."""
     text = cell.source
-    for name, bundle in cell.attachments.items() if isinstance(cell.attachments, dict) else ():
+    for name, bundle in [*cell.attachments.items()][:50] if isinstance(cell.attachments, dict) else ():
         for kind in ("image/png", "image/jpeg"):
             if isinstance(bundle, dict) and (data := _picture(bundle.get(kind))):
                 text = text.replace(f"(attachment:{name})", f"(data:{kind};base64,{data})", 1)

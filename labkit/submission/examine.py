@@ -33,10 +33,12 @@ def examine(lab: Lab, files: dict[str, bytes], launcher: Launcher) -> Result:
     if not files:
         return Result("missing", ["no file was handed in"])
     try:
-        work = choose(lab, files)
+        return assess(lab, choose(lab, files), launcher)
     except Unreadable as reason:
         return Result("unreadable", [str(reason)])
-    return assess(lab, work, launcher)
+    except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError) as error:
+        # One odd file must not end the batch. A failing machine raises something else, and does end it.
+        return Result("unreadable", [f"the grader failed on it with {type(error).__name__}"])
 
 
 def prove(lab: Lab, launcher: Launcher) -> None:

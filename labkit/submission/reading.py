@@ -91,7 +91,7 @@ def _notebook(name: str, content: bytes) -> list[HandedIn]:
     try:
         raw = json.loads(content)
     except (ValueError, RecursionError) as error:
-        if ".ipynb" not in name.lower():
+        if ".ipynb" not in name.lower() and not content.startswith(b"{"):
             raise Unreadable(f"a {PurePosixPath(name).suffix or 'nameless'} file is not a notebook") from None
         raise Unreadable(f"its JSON is cut off or damaged ({error})") from None
     if not isinstance(raw, dict) or not isinstance(raw.get("cells"), list):

@@ -18,11 +18,11 @@ def test_only_new_or_changed_work_is_graded_again(course):
     assert "(2 new or changed)" in course.labs("grade", LAB)
     assert "(0 new or changed)" in course.labs("grade", LAB)
     course.hand_in("ann", Work())
+    assert "the work of ann, has changed" in course.labs("export", LAB, "-o", "stale.csv", ok=False)
     assert "(1 new or changed)" in course.labs("grade", LAB)
     assert course.rows()["ann"]["score"] == str(FULL)
     with gradebook.opened(course) as book:
         book.remove_submission(LAB, "bo")
-    assert course.rows()["bo"]["score"] == ""
     assert "(1 new or changed)" in course.labs("grade", LAB)
 
 
@@ -76,7 +76,8 @@ def test_a_killed_run_resumes_to_the_same_grades(course):
                 assert grader.poll() is None
                 time.sleep(0.005)
             grader.kill()
-    done = len(course.rows())
+    course.auto_scores()  # rolls back a transaction that the kill cut off
+    done = saved()
     assert 0 < done < 40 and all(len(grades) == 6 for grades in course.auto_scores().values())
     assert f"({40 - done} new or changed)" in course.labs("grade", LAB)
     assert course.rows() == course.graded("--force")

@@ -104,6 +104,7 @@ def test_moodle_in_another_language_and_above_its_maximum(fill):
     [
         (CANVAS.replace("Quiz 1", "02-cost resit"), "--column"),
         (CANVAS.replace("02-cost", "Homework"), r"--column.*Homework \(502\)"),
+        (CANVAS.replace("02-cost", "Lab 2 quiz"), "--column"),
         (CANVAS.replace("20.00", "0"), "Line 3: the maximum"),
         (CANVAS.replace("20.00", "1.500"), "thousands"),
         (CANVAS.replace("Points Possible", ""), "Points Possible"),
@@ -115,6 +116,14 @@ def test_moodle_in_another_language_and_above_its_maximum(fill):
 def test_a_sheet_that_cannot_be_understood_says_why(fill, sheet, cause):
     with pytest.raises(LabsError, match=cause):
         fill(sheet, standing("1001", 1.0, "Canvas"))
+
+
+def test_other_headings_and_orders(fill):
+    assert fill(CANVAS.replace("02-cost", "Lab 2"), standing("1001", 1.0, "Canvas")).heading == "Lab 2 (502)"
+    sheet = (
+        "Maximum Grade,Grade,Full name,Identifier\n(points),(points),(text),(text)\n50.00,,A,Participant 71\n"
+    )
+    assert fill(sheet, standing("71", 10.0, "Moodle")).content.decode() == sheet.replace(",,A", ",25.00,A")
 
 
 def test_a_formula_stays_text():

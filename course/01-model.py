@@ -10,7 +10,7 @@
 #
 # By the end of this lab you will be able to:
 #
-# - calculate with a whole column of numbers at once, using NumPy;
+# - calculate with many numbers at once, using a Python library called NumPy;
 # - make predictions with a line, and say in plain words what its two numbers mean;
 # - measure how far a line misses, and catch a NumPy bug that gives no error message.
 #
@@ -58,9 +58,10 @@ houses
 #
 # ## 2. Arrays: many numbers at once
 #
-# `sizes` and `prices` are NumPy **arrays**. An array looks like a list, and you pick out its entries
-# in the same way, counting from 0. Its **shape** says how many entries it has: `(6,)` means six
-# numbers, one after another. We call such an array **flat**.
+# The first cell took `sizes` and `prices` out of that table. They are NumPy **arrays**. An array is
+# like a list, and you pick out its entries in the same way, counting from 0. It prints with no commas,
+# and with `1.` for 1.0. Its **shape** says how many entries it has: `(6,)` means six numbers, one
+# after another. We call such an array **flat**.
 
 # %%
 print("all sizes:", sizes)
@@ -70,7 +71,7 @@ print("how many: ", len(sizes))
 print("shape:    ", sizes.shape)
 
 # %% [markdown]
-# The difference from a list shows when you do arithmetic.
+# `np.array` makes an array from a list. The difference between them shows when you do arithmetic.
 #
 # **Before you run the next cell, guess** what each line will print. (We will often ask you to guess.
 # A wrong guess is useful: it shows you exactly what there is to learn.)
@@ -160,6 +161,10 @@ def whole_numbers(x, y):
 def uses_the_houses(x, y):
     return prices / sizes
 
+@spec.mistake("the answers are rounded.", "Return them as they are. Round only when you print.")
+def rounded(x, y):
+    return np.round(y / x)
+
 # %% [markdown]
 # When you are stuck, ask for a hint. Each exercise has three, and each run of `hint` shows one more.
 # Try it now. For later exercises, add a cell with the **+** button in the toolbar, and put that
@@ -221,7 +226,7 @@ plots.show("Six houses. Price rises with size, roughly along a straight line.")
 #
 # Write `predict(x, w, b)`. `x` is a flat array of any length, and `w` and `b` are numbers. Return a
 # new array with one prediction for each entry of `x`, and leave `x` itself unchanged. In Python,
-# multiplying always needs a `*`.
+# multiplying always needs a `*`: it would read `wx` as one name.
 
 # %% tags=["answer"]
 def predict(x, w, b):
@@ -287,6 +292,14 @@ def integer_array(x, w, b):
 @spec.mistake("it predicts for the six houses, whatever it is given.", "Inside the function, the sizes are called x.")
 def uses_the_houses(x, w, b):
     return w * sizes + b
+
+@spec.mistake("it always uses the line w = 200, b = 20.", "It must work for any line. Use the arguments w and b.")
+def one_line(x, w, b):
+    return 200 * x + 20
+
+@spec.mistake("Python reads `w(x)` as a call to a function.", "Multiplying always needs a `*`.")
+def calls_w(x, w, b):
+    return w(x) + b
 
 # %% [markdown]
 # Now you can answer your friend. While we are at it, let's price a middling house and a mansion.
@@ -377,8 +390,21 @@ def b_first(x1, y1, x2, y2):
     w = (y2 - y1) / (x2 - x1)
     return y1 - w * x1, w
 
+@spec.mistake("w is right, but b is the wrong way round.", "In the example, b is 7 minus 4, not 4 minus 7.")
+def b_backwards(x1, y1, x2, y2):
+    w = (y2 - y1) / (x2 - x1)
+    return w, w * x1 - y1
+
+@spec.mistake("the slope is never negative.", "A line that falls has a negative slope, so keep the signs.")
+def no_signs(x1, y1, x2, y2):
+    w = abs(y2 - y1) / abs(x2 - x1)
+    return w, y1 - w * x1
+
 # %% [markdown]
 # **Guess first.** Does it matter much which two houses we pick?
+#
+# (In the titles below, an `f` before the quotes lets `{w1:.0f}` stand for the value of `w1`, shown
+# with 0 decimals.)
 
 # %%
 w1, b1 = line_through(sizes[0], prices[0], sizes[5], prices[5])
@@ -460,6 +486,9 @@ def in_place(y, predictions):
     y -= predictions
     return y
 
+# %% [markdown]
+# Here are the residuals of all six houses, for the same line.
+
 # %%
 print(np.round(residuals(prices, predict(sizes, 200, 20))))
 
@@ -515,7 +544,7 @@ plots.show("342 penguins. Mass rises with flipper length, in a band around a lin
 
 # %%
 misses = residuals(masses, predict(flippers, 50, -5850))
-print("shape:", misses.shape)
+print("how many:", len(misses))
 print(f"from {np.min(misses):.0f} g to {np.max(misses):.0f} g")
 
 # %% [markdown]
@@ -606,6 +635,10 @@ def upside_down(w, b, x_factor, y_factor):
 def no_y_factor(w, b, x_factor, y_factor):
     return w / x_factor, b * y_factor
 
+@spec.mistake("the slope needs both factors.", "A slope is y per x, so it changes with the units of each.")
+def one_factor_each(w, b, x_factor, y_factor):
+    return w * x_factor, b * y_factor
+
 # %% [markdown]
 # A millimetre is 0.1 centimetres, and a gram is 0.001 kilograms. If the conversion is right, the same
 # penguin gets the same weight from both models.
@@ -631,14 +664,16 @@ print(f"a 20 cm flipper:  {predict(np.array([20]), new_w, new_b)[0]:.2f} kg")
 # %%
 flat_array = np.array([1, 2, 3])
 column = np.array([10, 20, 30]).reshape(3, 1)
+flat_again = column.ravel()
 
 print(column)
 print("shape of the flat array:", flat_array.shape)
 print("shape of the column:    ", column.shape)
-print("the column, made flat:  ", column.ravel())
+print("the column, made flat:  ", flat_again)
 
 # %% [markdown]
-# Each holds three numbers. **Before you run the next cell, guess** what adding them gives.
+# `column` and `flat_array` each hold three numbers. **Before you run the next cell, guess** what
+# adding them gives.
 
 # %%
 print(column + flat_array)
@@ -680,6 +715,7 @@ def cases(rng):
     m = rng.choice([5, 7, 9])
     y = rng.uniform(1, 9, m).round(2)
     predictions = (y + rng.uniform(0.3, 2, m) * rng.choice([-1, 1], m)).round(2)
+    predictions[0] = y[0]
     return dict(y=y.reshape(m, 1) if rng.random() < 0.65 else y, predictions=predictions)
 
 spec = Exercise(
@@ -716,6 +752,14 @@ def too_low(y, predictions):
 )
 def divided(y, predictions):
     return np.sum(predictions > y) / len(y)
+
+@spec.mistake("the shapes are right now, but it counts exact predictions too.", "Equal is not too high.")
+def counts_ties(y, predictions):
+    return np.sum(predictions >= y.ravel())
+
+@spec.mistake("`ravel` is named, but never called.", "It needs its brackets: `ravel()`.")
+def never_called(y, predictions):
+    return np.sum(predictions > y.ravel)
 
 # %%
 price_column = prices.reshape(6, 1)

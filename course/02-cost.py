@@ -101,7 +101,7 @@ plots.show("Six gaps between houses and a line. Their squares run from 900 to 8,
 # Write `cost_with_loop(x, y, w, b)`. `x` and `y` are flat arrays of the same length, which may be
 # any length from 1 up; `w` and `b` are numbers. Return $J$ as one number.
 #
-# Follow the table row by row with a `for` loop, keeping a running total. `len(x)` is the number of
+# Follow the table row by row with a `for` loop, keeping a running total. `len(x)` gives you $m$, the number of
 # points, `x[i]` is the entry at position `i`, and Python writes a square as `** 2`.
 
 # %% tags=["answer"]
@@ -176,6 +176,10 @@ def overwrites_total(x, y, w, b):
 )
 def no_brackets(x, y, w, b):
     return sum((w * x[i] + b - y[i]) ** 2 for i in range(len(x))) / 2 * len(x)
+
+@spec.mistake("`^` does not square in Python.", "Write `** 2`.")
+def caret(x, y, w, b):
+    return sum((w * x[i] + b - y[i]) ^ 2 for i in range(len(x))) / (2 * len(x))
 
 # %% [markdown]
 # Now you can settle the argument. Lower is better.
@@ -280,6 +284,14 @@ def no_brackets(x, y, w, b):
 def fixed_m(x, y, w, b):
     return np.sum((w * x + b - y) ** 2) / 12
 
+@spec.mistake("`^` does not square in Python.", "Write `** 2`.")
+def caret(x, y, w, b):
+    return np.sum((w * x + b - y) ^ 2) / (2 * len(x))
+
+@spec.mistake("the squares are never added up.", "The cost is one number for all the points. np.sum adds up an array.")
+def no_sum(x, y, w, b):
+    return (w * x + b - y) ** 2 / (2 * len(x))
+
 # %% [markdown]
 # ## 4. The shape of the cost
 #
@@ -287,7 +299,8 @@ def fixed_m(x, y, w, b):
 # the line. So think of $J$ as something that depends on $w$ and $b$, and ask what it looks like.
 #
 # Start with one of the two. Hold $b$ at 0 and try slopes from 0 to 400.
-# `np.linspace(0, 400, 41)` makes 41 evenly spaced numbers: 0, 10, 20 and so on, up to 400.
+# `np.linspace(0, 400, 41)` makes 41 evenly spaced numbers: 0, 10, 20 and so on, up to 400. The line
+# after it is a loop in square brackets, which makes a list with one cost for each slope.
 #
 # **Before you run this, sketch it.** With $w$ across and the cost upwards, do you expect a straight
 # line, a V or a U?
@@ -382,15 +395,19 @@ def cost_grid(cost, w_values, b_values):
     ### END SOLUTION
 
 # %% tags=["spec"]
-def probe(answer, w_values, b_values):
+def probe(answer, w_values, b_values, divisor=10):
     def cost(w, b):
-        return float(w + b / 10)
+        return float(w + b / divisor)
 
     return answer(cost, w_values, b_values)
 
 def cases(rng):
     rows, columns = rng.choice([2, 3, 4], 2, replace=False)
-    return dict(w_values=rng.uniform(-5, 5, columns).round(2), b_values=rng.uniform(-5, 5, rows).round(1))
+    return dict(
+        w_values=rng.uniform(-5, 5, columns).round(2),
+        b_values=rng.uniform(-5, 5, rows).round(1),
+        divisor=int(rng.choice([2, 4, 5])),
+    )
 
 spec = Exercise(
     cost_grid,
@@ -442,6 +459,14 @@ def flat(cost, w_values, b_values):
 def shared_rows(cost, w_values, b_values):
     return np.array([[cost(w, b_values[-1]) for w in w_values]] * len(b_values))
 
+@spec.mistake("it works only for the made-up cost of the example.", "Call `cost` for each entry, whatever cost it is.")
+def ignores_cost(cost, w_values, b_values):
+    return np.array([[w + b / 10 for w in w_values] for b in b_values])
+
+@spec.mistake("np.zeros takes the shape as one pair.", "That needs two sets of brackets, as in `np.zeros((2, 3))`.")
+def shape_in_pieces(cost, w_values, b_values):
+    return np.zeros(len(b_values), len(w_values))
+
 # %% [markdown]
 # Now try 41 slopes with 41 intercepts, which is 1,681 lines, and draw a contour map of your own.
 
@@ -470,7 +495,7 @@ plots.show("Long, tilted rings of equal cost, centred near w = 210 and b = 0.")
 #
 # It uses two NumPy functions that are new to you. `np.argmin` gives the *position* of the smallest
 # entry, counting along the rows as you would read a page. `np.unravel_index` turns that count into
-# a row number and a column number.
+# a row number and a column number. In a table of shape `(2, 3)`, position 3 is row 1, column 0.
 #
 # Mend the function. `grid` is laid out as in Exercise 3 and need not be square; it has one smallest
 # entry. Return the pair `(w, b)` that this entry belongs to.
@@ -559,7 +584,7 @@ print(f"w = {best_w:g}, b = {best_b:g}, cost = {house_cost(best_w, best_b):,.1f}
 # entry of an array.
 #
 # Our three points had errors 1, −2 and 4. Their absolute values add up to 7, so the average is
-# 7/3, or about 2.33. This is the **mean absolute error**:
+# 7/3, or about 2.33. *Mean* is another word for average, so this is the **mean absolute error**:
 #
 # $$A(w, b) = \frac{1}{m} \sum_{i} \left|w x_i + b - y_i\right|$$
 #
@@ -659,7 +684,7 @@ explore_outlier(compute_cost, absolute_cost, sizes, prices, SIZE, PRICE)
 # One household has a far higher income than any other. We will search for the best line four times,
 # with your own functions: under each cost, with that household and without it. In the code,
 # `income < 4000` is an array of `True` and `False`, and `income[usual]` keeps the entries where it
-# is `True`. (This grid is not square, so an `IndexError` means that Exercise 4's bug is still there.)
+# is `True`. `search` makes a `cost(w, b)` for the data that it is given, then does the grid search.
 
 # %%
 engel = data.engel()
@@ -670,7 +695,7 @@ def search(cost_function, x, y):
     def cost(w, b):
         return cost_function(x, y, w, b)
 
-    w_values = np.linspace(0.4, 0.65, 51)
+    w_values = np.linspace(0.3, 0.7, 81)
     b_values = np.linspace(40, 200, 81)
     return lowest_point(cost_grid(cost, w_values, b_values), w_values, b_values)
 
@@ -688,14 +713,15 @@ for cost_function in [compute_cost, absolute_cost]:
     plots.show(f"The slope is {w_all:.3f} with the richest household, {w:.3f} without.")
 
 # %% [markdown]
-# One household in 235 moves the least squares slope from 0.485 to 0.545 on our grid (0.547, to be
-# exact). Under the absolute cost it moves only a sixth as far, from 0.560 to 0.570. Neither answer is a
-# mistake. The cost is how you tell the computer what you care about.
+# Leaving out one household in 235 moves the least squares slope from 0.485 to 0.545 on our grid. Under
+# the absolute cost it moves only a sixth as far, from 0.560 to 0.570. (If your slopes differ, see
+# whether Exercise 4 passes.) Neither cost is wrong. The cost is how you tell the computer what you
+# care about.
 #
 # So why does this course, like most of the world, go on with squares? Sometimes one large miss
 # really is worse than several small ones. And the squared cost is a smooth bowl, whose steepness
-# tells you which way the bottom is and eases off as you get near. The absolute cost has sharp
-# creases. You will put that smoothness to work in the next lab.
+# eases off as you near the bottom, where the absolute cost has sharp creases. You will put that
+# smoothness to work in the next lab.
 #
 # **In your own words.** You are fitting a line to house prices, and you suspect that a few were typed
 # with an extra zero. Which of the two costs would you use, and what would go wrong with the other?

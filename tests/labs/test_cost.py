@@ -52,7 +52,15 @@ def test_one_household_moves_the_squared_fit_six_times_as_far(lab):
     costs = (lab.compute_cost, lab.absolute_cost)
     slopes = [lab.search(cost, *rows)[0] for cost in costs for rows in (everyone, others)]
     assert slopes == pytest.approx([0.485, 0.545, 0.560, 0.570])
-    assert len(others[0]) == 234 and round(Bowl.of(*others).w, 3) == 0.547
+    assert len(others[0]) == 234
+
+
+def test_the_search_raises_no_error_while_the_bug_is_still_there(lab, monkeypatch):
+    def unmended(grid, w_values, b_values):
+        return lab.lowest_point(grid.T, w_values, b_values)
+
+    monkeypatch.setitem(lab.search.__globals__, "lowest_point", unmended)
+    assert lab.search(lab.compute_cost, lab.income, lab.food)[0] != pytest.approx(0.485)
 
 
 @pytest.mark.parametrize(("factor", "side", "words"), [(1, 0, "on"), (2, 1, "off"), (0.5, -1, "off")])

@@ -1,16 +1,12 @@
 # %% [markdown]
 # # Lab 03: Which way is downhill?
 #
-# In 1857 Ernst Engel studied what Belgian households earned and what they spent on food.
-# Here is a first guess at a line for his data: *a household spends half its income on food*.
+# Here is a first guess at a line for Engel's households: *they spend half their income on food*.
 # That is $w = 0.5$ and $b = 0$. To improve on it, should $w$ go up or down? And $b$?
 #
-# In Lab 02 you could have answered by working out the cost of thousands of lines and looking at
-# the bowl. That stops working very soon. Trying 100 values each of two numbers takes 10,000
-# costs. For a model with ten numbers to choose, it takes a 1 with twenty zeros after it.
-#
-# But think of standing on a hillside in thick fog. You have no map, and still you know which way
-# is down, because you feel the slope under your feet. By the end of this lab you will be able to
+# In Lab 02 you would have mapped the cost of thousands of lines. But on a hillside in thick fog you
+# have no map, and still you know which way is down, because you feel the slope under your feet.
+# By the end of this lab you will be able to
 #
 # - measure the slope of any curve at a single point,
 # - work out the two slopes of the cost, which together are called its **gradient**,
@@ -19,10 +15,11 @@
 # You need no calculus. We will build the one piece of it that we use, out of subtraction and
 # division. Allow about an hour.
 #
-# Run the next cell first. It gives you `compute_cost` from Lab 02, and our six houses: `x` holds
-# their sizes in thousands of square feet, and `y` their prices in thousands of dollars.
+# Run the next cell first. It gives you our six houses: `x` holds their sizes in thousands of square
+# feet, and `y` their prices in thousands of dollars. It also gives you `compute_cost` from Lab 02,
+# shortened with `np.mean`, which averages an array.
 
-# %% tags=["ready"]
+# %% tags=["ready"] reveals=["cost_with_loop"]
 import matplotlib.pyplot as plt
 import numpy as np
 
@@ -54,13 +51,13 @@ def compute_cost(x, y, w, b):
 # that we move the **nudge**, $h$. Here are three secants, with smaller and smaller nudges.
 
 # %%
-a = np.linspace(1.5, 5.5, 50)  # 50 evenly spaced numbers from 1.5 to 5.5
+a = np.linspace(0, 5.5, 50)
 fig, axes = plt.subplots(1, 3, figsize=(9, 3), sharey=True)
 for ax, h, slope in zip(axes, [2, 1, 0.5], [8, 7, 6.5]):
     ax.plot(a, a**2, color=style.DATA, label="curve")
     ax.plot(a, 9 + slope * (a - 3), color=style.MODEL, label="secant")
     ax.plot([3, 3 + h], [9, (3 + h) ** 2], "o", color=style.INK)
-    ax.set(xlabel="a", title=f"nudge {h}: slope {slope}")
+    ax.set(xlabel="a", ylim=(-2, 31), title=f"nudge {h}: slope {slope}")
 axes[0].set_ylabel("height g(a)")
 axes[0].legend()
 plots.show("Three secants of a parabola. The smaller the nudge, the closer the fit.")
@@ -72,9 +69,8 @@ plots.show("Three secants of a parabola. The smaller the nudge, the closer the f
 #
 # ### Exercise 1: `secant_slope`
 #
-# Write that formula. One thing may be new: the argument `g` is itself a *function*. Python lets
-# you hand a function over like any other value, and inside your code `g(3)` calls it. So your
-# `secant_slope` will work for any curve.
+# Write that formula. The argument `g` is a *function*, as `cost` was in Lab 02's `cost_grid`. Inside
+# your code, `g(3)` gives the curve's height at 3. So your `secant_slope` will work for any curve.
 #
 # `a` and `h` are single numbers. `h` may be negative, but is never 0. Return one number.
 
@@ -130,6 +126,10 @@ def wrong_run(g, a, h):
 def always_square(g, a, h):
     return ((a + h) ** 2 - a**2) / h
 
+@spec.mistake("it multiplies by g, which is a function.", "g(a) is not g times a. It calls g, so it needs no `*`.")
+def multiplies(g, a, h):
+    return (g * (a + h) - g * a) / h
+
 # %% [markdown]
 # **Before you run the next cell, guess.** Nudges of 2, 1 and 0.5 gave slopes of 8, 7 and 6.5. As
 # the nudge shrinks toward nothing, so does the rise. Does the slope shrink to 0 too?
@@ -160,7 +160,8 @@ for h in [1, 0.1, 0.01, 0.001]:
 #
 # Now for a curve we care about. Hold $b$ still at −100, and the cost of the six houses is a curve
 # in $w$ alone. The explorer draws your secant on it. (Keep two slopes apart: $w$ is the slope
-# of the line through the houses, and we are measuring the slope of the *cost*.)
+# of the line through the houses, and we are measuring the slope of the *cost*.) The right-hand panel
+# plots how steep the secant and the tangent are at every $w$.
 #
 # 1. Shrink the nudge, and watch the secant settle onto the tangent.
 # 2. Keep the nudge small and slide $w$. Where is the cost's slope negative? Where is it positive?
@@ -191,8 +192,8 @@ explore_secant(secant_slope, x, y, b=-100)
 #
 # We can also measure better. Our secant looked only to the right, and gave $6 + h$. Looking only to
 # the left gives $6 - h$. So look both ways: from 2 to 4 the curve $a^2$ rises from 4 to 16, and 12
-# over a run of 2 is exactly 6. The two errors cancel. On a parabola they cancel perfectly, and on
-# other smooth curves very nearly.
+# over a run of 2 is exactly 6. The $+h$ and the $-h$ cancel: perfectly on a parabola, and very
+# nearly on other smooth curves.
 #
 # $$\frac{\partial J}{\partial w} \approx \frac{J(w + h,\ b) - J(w - h,\ b)}{2h}
 # \qquad\qquad
@@ -316,7 +317,7 @@ print(f"measured: dj_dw = {dj_dw:.2f}, dj_db = {dj_db:.2f}")
 # | 3 | 8 | 7 | −1 | −3 |
 # | | | **mean** | `dj_db` = **−2** | `dj_dw` = **−4** |
 #
-# In symbols, where $\sum$ means "add up over all $m$ rows" and $f_i = w x_i + b$ is the prediction
+# In symbols, where $\sum_{i=1}^{m}$ means "add up over all $m$ rows" and $f_i = w x_i + b$ is the prediction
 # for row $i$:
 #
 # $$\frac{\partial J}{\partial w} = \frac{1}{m} \sum_{i=1}^{m} (f_i - y_i)\, x_i
@@ -400,6 +401,14 @@ def truncates(x, y, w, b):
     errors[:] = w * x + b - y
     return np.mean(errors * x), np.mean(errors)
 
+@spec.mistake("dj_dw takes the mean too early.", "Multiply each error by its own x first, and take the mean afterwards.")
+def two_means(x, y, w, b):
+    return np.mean(w * x + b - y) * np.mean(x), np.mean(w * x + b - y)
+
+@spec.mistake("dj_dw is an array, and should be one number.", "The multiplying by x belongs inside the mean.")
+def x_outside(x, y, w, b):
+    return np.mean(w * x + b - y) * x, np.mean(w * x + b - y)
+
 # %% [markdown]
 # Nudging gave −280.83 and −123.33 for the houses. Does your formula agree?
 
@@ -449,7 +458,7 @@ explore_gradient(compute_gradient, x, y, "size (1000 sq ft)", "price ($1000s)")
 #
 # This function is meant to make that forecast. `old` and `new` are both `(w, b)` pairs, and `cost`
 # and `gradient` were worked out at `old`. It runs without complaint, and it has **two** bugs. Go
-# through it by hand with the example above, then mend it.
+# through it by hand with the example above, moving from `(2, 1)` to `(2.1, 1.05)`, then mend it.
 
 # %% tags=["bug"]
 def forecast_cost(cost, gradient, old, new):
@@ -542,10 +551,10 @@ for w in [201, 210, 250, 350]:
 #
 # ### Exercise 5: `gradient_gap`
 #
-# `claimed` and `measured` are two gradients, each a pair of numbers. Work out the gap for `dj_dw`
-# and the gap for `dj_db` separately, so that a large slope cannot hide a fault in a small one.
-# Return the **larger** of the two gaps. Where a slope is exactly 0 in both gradients, they agree,
-# and that gap is 0.
+# `claimed` and `measured` are two gradients, each a plain pair of numbers, not an array. Work out
+# the gap for `dj_dw` and the gap for `dj_db` separately, so that a large slope cannot hide a fault
+# in a small one. Return the **larger** of the two gaps. Where a slope is exactly 0 in both gradients,
+# they agree, and that gap is 0.
 
 # %% tags=["answer"]
 def gradient_gap(claimed, measured):
@@ -562,9 +571,11 @@ def gradient_gap(claimed, measured):
 def cases(rng):
     measured = (rng.uniform(1, 9, 2) * rng.choice([-1, 1], 2)).round(2)
     claimed = (measured * rng.uniform(1.2, 2, 2) ** rng.choice([-1, 1], 2) * rng.choice([-1, 1, 1, 1, 1, 1], 2)).round(2)
-    if rng.random() < 0.3:
-        part = rng.integers(2)
-        claimed[part] = measured[part] = 0
+    part, luck = rng.integers(2), rng.random()
+    if luck < 0.55:
+        claimed[part] = 0
+    if luck < 0.3:
+        measured[part] = 0
     return dict(claimed=claimed.tolist(), measured=measured.tolist())
 
 spec = Exercise(
@@ -575,6 +586,7 @@ spec = Exercise(
         dict(claimed=[-6, 2], measured=[-4, 2]),
         dict(claimed=[4, 1], measured=[-2, 3]),
         dict(claimed=[0, 1], measured=[0, 4]),
+        dict(claimed=[0, 1], measured=[2, 1]),
     ],
     cases=cases,
     counts=(2, 8),
@@ -605,9 +617,22 @@ def adds_first(claimed, measured):
 def zero_by_zero(claimed, measured):
     return np.max(np.abs(np.subtract(claimed, measured)) / (np.abs(claimed) + np.abs(measured)))
 
+@spec.mistake("it divides by 0 when a slope is 0 in both gradients.", "Those two agree, so their gap is 0. Test for that before you divide.")
+def zero_division(claimed, measured):
+    return max(abs(c - m) / (abs(c) + abs(m)) for c, m in zip(claimed, measured))
+
+@spec.mistake("a slope that is 0 in only one gradient slips through.", "The gap is 0 only when the slope is 0 in both.")
+def either_zero(claimed, measured):
+    return max(abs(c - m) / (abs(c) + abs(m)) if c and m else 0 for c, m in zip(claimed, measured))
+
+@spec.mistake("plain pairs cannot be subtracted as arrays can.", "Take one slope at a time, starting with claimed[0] and measured[0].")
+def whole_pairs(claimed, measured):
+    return max(abs(claimed - measured) / (abs(claimed) + abs(measured)))
+
 # %% [markdown]
 # Put your checker to work on Engel's households. Here are four suspects: your own gradient, and
-# three copies that we have damaged in ways that really happen. We test each on two lines.
+# three copies that we have damaged in ways that really happen. We test each on two lines, and pass
+# it if its gap is below 0.00001.
 #
 # **Guess first.** One faulty suspect will get away with it on the first line, where $b = 0$. Which?
 
@@ -638,7 +663,7 @@ for w, b in [(0.5, 0), (0.4, 100)]:
 # ## 7. Back to Engel
 #
 # We can now answer the question that we began with. The cell also shows the best line, which
-# NumPy's `polyfit` finds for us. In Lab 04 you will find it yourself.
+# NumPy's `polyfit` finds for us. In Lab 04 you will use the gradient to find best lines yourself.
 
 # %%
 dj_dw, dj_db = compute_gradient(income, food, 0.5, 0)

@@ -552,7 +552,8 @@ print(f"from {np.min(misses):.0f} g to {np.max(misses):.0f} g")
 #
 # A slope always has units: those of $y$, per unit of $x$. Here $w = 50$ says that a penguin whose
 # flipper is **one millimetre** longer is, on average, about **50 grams** heavier.
-#
+
+# %% [markdown]
 # **In your own words.** The intercept is −5,850 grams, and no penguin weighs less than nothing. What
 # does this number say, taken literally? Does it make the model a bad one? For which flipper lengths
 # would you trust the line? Double-click the cell below, write two to four sentences, and press

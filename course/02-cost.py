@@ -722,7 +722,8 @@ for cost_function in [compute_cost, absolute_cost]:
 # really is worse than several small ones. And the squared cost is a smooth bowl, whose steepness
 # eases off as you near the bottom, where the absolute cost has sharp creases. You will put that
 # smoothness to work in the next lab.
-#
+
+# %% [markdown]
 # **In your own words.** You are fitting a line to house prices, and you suspect that a few were typed
 # with an extra zero. Which of the two costs would you use, and what would go wrong with the other?
 # Then describe a case in which you would choose the other one. Three or four sentences are enough.

@@ -683,7 +683,8 @@ plots.show("Engel's households. Most lie above the half-of-income line.")
 # Notice that `dj_dw` is nearly a thousand times the size of `dj_db`. That is the lever again: the
 # mean income is 982 francs. It does not mean that $w$ has further to go. Such lopsided slopes will
 # cause real trouble in the next lab.
-#
+
+# %% [markdown]
 # **In your own words.** The gradient says to *raise* $w$ from 0.5. Yet the best line has
 # $w = 0.485$, which is *lower*. Your gradient passed its check, so how can both be true? Say what
 # `dj_dw` measures, and what it does not. Three or four sentences are enough.

@@ -833,7 +833,8 @@ print([names[j] for j in keep], f"gives a lowest cost of {cost:,.0f}")
 # %% [markdown]
 # The flipper alone comes within about 1% of the cost of all three. A new feature helps only as far as it says
 # something that the others have not.
-#
+
+# %% [markdown]
 # ### In your own words
 #
 # A friend records the flippers in metres instead of millimetres, and fits the raw data exactly. "The flipper's

@@ -928,7 +928,8 @@ explore_lasso(fit_ridge, economy, jobs, names)
 # So, does a growing economy employ fewer people? These sixteen years give no good reason to think so: a small
 # penalty was enough to flip that sign. They cannot tell us how much of the rise in jobs belongs to `gnp` and how
 # much to its near copies, either. A penalty makes the weights steadier. It does not turn them into causes.
-#
+
+# %% [markdown]
 # **In your own words.** A friend fits ridge with 50 values of $\lambda$. "The training error was lowest at
 # $\lambda = 0$," they say, "which seemed wrong. So I took the $\lambda$ with the lowest test error, and I'm
 # reporting that error." Explain why the training error chose 0, what is wrong with the number they report, and

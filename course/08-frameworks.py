@@ -1029,7 +1029,8 @@ for lambda_ in [0, 20]:
 # A different penalty makes it a different *problem*, and no amount of training will close the gap.
 # Stopping early and mini-batch noise leave the same problem *unfinished*: more steps, with a
 # shrinking α, will close it. Rounding only touches the last few digits.
-#
+
+# %% [markdown]
 # **In your own words.** A friend fits `Ridge(alpha=20)` to our 80 rows and gets a slope of about
 # 47. Then they train Keras with `L2(20)`, a small learning rate and `fit`'s default batches. They
 # get a slope near 3, which wobbles a little from step to step. They plan to train for ten times

@@ -701,7 +701,8 @@ plots.show("The new residuals lie in two groups, both centred on zero.")
 #
 # Nor is this the last word. Males tend to be larger than females, and our table has no column for sex. Some of the
 # +0.2 may be a second confounder at work.
-#
+
+# %% [markdown]
 # **In your own words.** A colleague fits the single line and writes: "Growing a longer bill makes a penguin's bill
 # shallower. We can be sure, because the 95% interval is well clear of zero." What does the interval really show? What
 # in this lab would have warned them? And what sentence should they write instead?

@@ -39,7 +39,7 @@ def explain(record: Record, verdict: Verdict, outcomes: list[Outcome]) -> str:
         )
 
     if verdict.state == "not attempted":
-        headline, advice = "not attempted yet: the bug is still there.", ""
+        headline, advice = "the bug is still there, so this counts as not attempted.", ""
     elif verdict.mistake:
         headline, advice = verdict.mistake.says, verdict.mistake.advice
     else:

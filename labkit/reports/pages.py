@@ -93,7 +93,7 @@ def report(course: Course, lab: Lab, standings: list[Standing]) -> Path:
         median=median(scores.values()) if scores else 0,
         bars=[counts[bar] for bar in range(BARS)],
         exercises=exercises,
-        mistakes=sorted(mistakes, key=lambda entry: -entry["count"])[:12],
+        mistakes=sorted(mistakes, key=lambda entry: -entry["count"])[:8],
         attention=needing_attention(standings),
         struggling=sorted((scores[s.student], s.label) for s in graded if scores[s.student] < total / 2),
     )

@@ -26,7 +26,7 @@ def main() -> None:
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     for folder in (sysconfig.get_path("purelib"), ROOT / "labkit", ROOT / "lab_utils"):
         compileall.compile_dir(folder, quiet=2)
-    print(f"{os.cpu_count()} cores, {platform.platform(terse=True)}, Python {platform.python_version()}\n")
+    print(f"{os.cpu_count()} cores, {platform.system()}, Python {platform.python_version()}\n")
     labs = [choose(name, LABS) for name in args.lab]
     for part in args.parts or PARTS:
         print(f"## {part.capitalize()}\n")

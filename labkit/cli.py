@@ -6,6 +6,7 @@ import sys
 from datetime import datetime
 from pathlib import Path
 
+from labkit import startup
 from labkit.errors import LabsError
 
 TO_JUPYTERLAB = ("start", "formgrader")
@@ -54,7 +55,7 @@ def parser() -> argparse.ArgumentParser:
     add = command("grade", "collect submissions, and grade what is new or changed", lab=True).add_argument
     add("path", metavar="PATH", nargs="?", type=Path, help="an LMS download, a folder or one notebook")
     add("--force", action="store_true", help="grade everything again")
-    add("--jobs", type=positive, metavar="N", help="submissions at a time (default: one more than the cores)")
+    add("--jobs", type=positive, metavar="N", help="submissions at a time (default: two more than the cores)")
     add("--scheduler", metavar="ADDRESS", help="run the work on a Dask cluster")
     add(
         "--no-sandbox", action="store_true", help="run students' code with your own rights: trusted work only"
@@ -96,6 +97,7 @@ def main(argv: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # a pipe on Windows has no ✓ otherwise
 
+    startup.hurry()
     from labkit import commands
 
     try:

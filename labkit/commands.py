@@ -67,7 +67,12 @@ def grade(args: Namespace) -> None:
         if args.path:
             collected = collect(course, name, args.path)
             origin = f"a {collected.lms} download" if collected.lms else args.path
-            print(f"Collected the work of {collected.students} students from {origin}.")
+            whose = (
+                collected.students[0]
+                if len(collected.students) == 1
+                else f"{len(collected.students)} students"
+            )
+            _say(f"Collected the work of {whose} from {origin}.")
             for path, why in collected.unplaced.items():
                 _say(f"  Not placed: {path}: {why}.")
         console = Console(stderr=True)

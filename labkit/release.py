@@ -26,6 +26,7 @@ Work there, and hand in the notebook from there. `python run.py check` shows you
 
 Unzip each later release into this same folder. It never touches `my-labs/`.
 """
+THEIRS = ("README.md", "LICENSE", ".gitignore")  # a repository keeps its own
 # On a hub, nbgitpuller opens a notebook where it lies, with nothing of ours installed.
 FINDER = '''\
 """Lets the notebook in this folder import the lab_utils package two folders up."""
@@ -57,29 +58,15 @@ def release(
         raise LabsError(
             f"{out} is a course folder, with the answers in it. Release into a folder of its own."
         )
-    if (
-        out.is_dir()
-        and any(not archives.is_litter(path.name) for path in out.iterdir())
-        and not (out / "lab_utils").is_dir()
-    ):
-        for name in ("README.md", "LICENSE"):  # a repository that was just created has its own
-            if (out / name).exists():
-                del contents[name]
-        if clashes := [name for name in contents if (out / name).exists() and name != ".gitignore"]:
-            raise LabsError(
-                f"{out} is not an earlier release, and already has {clashes[0]}. Choose another folder."
-            )
+    taken = [name for name in contents if (out / name).exists()]
+    if (clashes := [name for name in taken if name not in THEIRS]) and not (out / "lab_utils").is_dir():
+        raise LabsError(f"{out} is no earlier release, but already has {clashes[0]}. Choose another folder.")
+    edited = [name for name in taken if name.endswith(".ipynb") and notebook.is_edited(out / name)]
     for name, content in contents.items():
-        path = out / name
-        theirs = path.exists() and (
-            name in ("README.md", "LICENSE", ".gitignore")
-            or name.endswith(".ipynb")
-            and notebook.is_edited(path)
-        )
-        if not theirs:
-            files.write(path, content)
-        elif name.endswith(".ipynb"):
-            print(f"Kept {path}, which someone has edited.")
+        if name in edited:
+            print(f"Kept {out / name}, which someone has edited.")
+        elif not (name in THEIRS and name in taken):
+            files.write(out / name, content)
 
 
 def gives_away(course: Course, labs: list[str]) -> list[str]:

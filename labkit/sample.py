@@ -76,7 +76,7 @@ def students(course: Course, lab: str, count: int, seed: int = 0, troubles: bool
                 cell["metadata"] = {}
         elif trouble == "check deleted":
             book["cells"].remove(next(cell for cell in book["cells"] if notebook.role(cell) == "test"))
-        content = json.dumps(book, indent=1).encode("utf-8-sig" if trouble == "byte-order mark" else "utf-8")
+        content = json.dumps(book).encode("utf-8-sig" if trouble == "byte-order mark" else "utf-8")
         time = DUE + timedelta(minutes=rng.randrange(1, 600) * (1 if number % 11 == 0 else -1))
         yield Student(number, content[:3000] if trouble == "cut off" else content, wrote, trouble, time)
 

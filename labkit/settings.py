@@ -43,6 +43,7 @@ def configure(config: Config, config_file: str) -> None:
     root = Path(config_file).resolve().parent
     lay_out(config, root)
     config.Labs.root = str(root)
+    config.ExportApp.plugin_class = "labkit.reports.export.ForNbgrader"
     if "nbgrader" in sys.modules:  # the other commands read these settings too, and must start quickly
         from labkit.grading import takeover
 

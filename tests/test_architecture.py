@@ -9,7 +9,8 @@ LAYERS = [
     "lab_utils.checking lab_utils.data lab_utils.moments lab_utils.style",
     "lab_utils lab_utils.plots lab_utils.diagnose lab_utils.quiet_tensorflow",
     "lab_utils.explorers",
-    "labkit labkit.errors labkit.files labkit.archives labkit.markup labkit.notebook labkit.spec",
+    "labkit labkit.errors labkit.files labkit.archives labkit.markup labkit.notebook labkit.spec"
+    " labkit.startup",
     "labkit.course labkit.settings labkit.sandbox labkit.workspace",
     "labkit.build labkit.submission",
     "labkit.grading labkit.progress labkit.release labkit.sample",

@@ -29,15 +29,16 @@ class Slider:
         power = 10.0 ** math.floor(math.log10(rough))
         return max(size * power for size in (1, 2, 5) if size * power <= rough * 1.0001)
 
-    def _snap(self, value: float) -> float:
+    def nearest(self, value: float) -> float:
+        """The round stop that is nearest to a value, such as a clicked one."""
         return value if self.step else float(f"{round(value / self.stride) * self.stride:.12g}")
 
     @property
     def value(self) -> float:
-        return self._snap(self.start)
+        return self.nearest(self.start)
 
     def widget(self) -> widgets.Widget:
-        ends = {"min": self._snap(self.low), "max": self._snap(self.high), "step": self.stride}
+        ends = {"min": self.nearest(self.low), "max": self.nearest(self.high), "step": self.stride}
         if isinstance(self.step, int):
             return widgets.IntSlider(self.value, **ends, **_look(self.label))
         decimals = len(f"{self.stride:.12f}".rstrip("0").partition(".")[2])

@@ -106,13 +106,8 @@ def explore_cost(
         update,
         [squares, gaps, line, spot, *table.artists, skin, wires, hoops, star, stem, seat, dot],
         "A line among the data, the same line as a spot on a contour map, and its cost on a 3-D bowl.",
-        {chart: lambda w, b: {"w": _nearest(controls["w"], w), "b": _nearest(controls["b"], b)}},
+        {chart: lambda w, b: {"w": controls["w"].nearest(w), "b": controls["b"].nearest(b)}},
     )
-
-
-def _nearest(slider: Slider, value: float) -> float:
-    """The slider's own stop that is nearest to a clicked value."""
-    return Slider(slider.label, slider.low, slider.high, value).value
 
 
 def _squares(ax: Axes, x: np.ndarray, y: np.ndarray, predictions: np.ndarray) -> np.ndarray:
@@ -188,7 +183,7 @@ def explore_outlier(
         return "\n".join(sentences) + note
 
     def place(across: float, up: float) -> dict[str, float]:
-        return {"across": _nearest(controls["across"], across), "up": _nearest(controls["up"], up)}
+        return {"across": controls["across"].nearest(across), "up": controls["up"].nearest(up)}
 
     description = "The data, one outlier, and the best lines by squared and by absolute error."
     return Explorer(figure, controls, update, [squared, absolute, outlier], description, {ax: place})

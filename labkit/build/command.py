@@ -8,7 +8,7 @@ from pathlib import Path
 
 import lab_utils
 from lab_utils.checking import records
-from labkit import files, notebook
+from labkit import files, notebook, startup
 from labkit.build.compare import same_notebook, same_records
 from labkit.course import Course
 from labkit.errors import LabsError
@@ -29,7 +29,9 @@ def build(course: Course, labs: list[str], check: bool = False, force: bool = Fa
     problems = []
     # A process for each lab: a lab's code may import anything, and leave anything behind.
     spawn = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(min(os.cpu_count() or 1, 4), spawn, max_tasks_per_child=1) as pool:
+    with ProcessPoolExecutor(
+        min(os.cpu_count() or 1, 4), spawn, startup.hurry, max_tasks_per_child=1
+    ) as pool:
         for lab, job in [(lab, pool.submit(_generate, course.root, lab, course.seed)) for lab in due]:
             try:
                 fresh = _changes(course, lab, *job.result())

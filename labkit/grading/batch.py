@@ -75,9 +75,10 @@ def grade(
     with closing(pool):
         # Imported only now, so that nbgrader loads on this core while the sandbox loads on another.
         from labkit.grading import gradebook, standing
+        from labkit.grading.writer import Writer
 
         with gradebook.opened(course) as book:
-            writer = gradebook.Writer(book, course, lab)
+            writer = Writer(book, course, lab)
             before = {} if options.force else gradebook.examined(book, lab.name)
             finished: list[tuple[gradebook.Entry, Result | None]] = []
             unchanged = count = 0

@@ -47,7 +47,7 @@ def results(pool: Pool, work: Iterable[tuple[Tag, Files]]) -> Iterator[tuple[Tag
 class Local:
     def __init__(self, lab: Lab, protected: Path, sandbox: bool, jobs: int | None) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self.width = jobs or cores + 1  # one more, to use the time in which a result is being judged
+        self.width = jobs or cores + 2  # so that no core waits while results are being judged
         self._lab, self._threads = lab, ThreadPoolExecutor(self.width)
         self._launcher = Confined(lab.preload, protected) if sandbox else Unconfined(lab.preload)
         self._proved = self._threads.submit(prove, lab, self._launcher)

@@ -28,7 +28,7 @@ MOST_ENTRIES = 100_000
 @dataclass
 class Collected:
     lms: str = ""
-    students: int = 0
+    students: list[str] = field(default_factory=list)
     unplaced: dict[str, str] = field(default_factory=dict)  # path: why
 
 
@@ -37,7 +37,7 @@ def collect(course: Course, lab: str, path: Path) -> Collected:
         raise LabsError("What is in grading/submitted/ needs no collecting: leave the path out.")
     report = Collected()
     with _opened(path, lab, report) as (paths, read):
-        report.lms, placed = names.place(paths, lab, read) if paths else ("", {})
+        report.lms, placed = names.place(paths, lab, read, zipped=path.is_file())
         report.unplaced |= {name: "its name does not say whose it is" for name in paths if name not in placed}
         by_id: dict[str, dict[str, Placed]] = defaultdict(dict)
         for name, where in placed.items():
@@ -54,7 +54,7 @@ def collect(course: Course, lab: str, path: Path) -> Collected:
                 report.unplaced |= dict.fromkeys(theirs, "a later attempt was collected before")
             elif new != old or not course.folder("submitted", new.student, lab).exists():
                 folders.store(course, lab, new)
-        report.students = len(by_id)
+        report.students = [students[lms_id] for lms_id in by_id]
     return report
 
 

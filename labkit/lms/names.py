@@ -32,7 +32,7 @@ class Placed:
 Reader = Callable[[str], bytes]
 
 
-def place(paths: list[str], lab: str, read: Reader) -> tuple[str, dict[str, Placed]]:
+def place(paths: list[str], lab: str, read: Reader, zipped: bool = True) -> tuple[str, dict[str, Placed]]:
     """The system that made a download ("" for a plain folder), and the paths that it accounts for."""
     top = _wrapper(paths)
     for prefix in dict.fromkeys(["", top]):
@@ -44,13 +44,10 @@ def place(paths: list[str], lab: str, read: Reader) -> tuple[str, dict[str, Plac
                 lms != "Canvas" or 2 * len(placed) >= sum(path.lower().endswith(WORK) for path in inner)
             ):
                 return lms, {prefix + path: where for path, where in placed.items()}
-    # One folder around everything wraps a class, unless it holds the lab itself and so is one student's.
-    children = {path.removeprefix(top).split("/")[0] for path in paths}
-    if (
-        len(children) == 1
-        and "/" not in paths[0].removeprefix(top)
-        or any(child.startswith(lab) for child in children)
-    ):
+    # A zip of a class has the class's folder around it, unless that holds the lab itself and is a student's.
+    inner = [path.removeprefix(top) for path in paths]
+    one_students = any(path.startswith(lab) for path in inner) or (len(inner) == 1 and "/" not in inner[0])
+    if one_students or not zipped:
         top = ""
     return "", {path: where for path in paths if (where := _plain(PurePosixPath(path.removeprefix(top))))}
 

@@ -5,9 +5,15 @@ import io
 import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, field
+from operator import attrgetter
 from pathlib import Path
+from typing import Any
 
-from labkit.grading.standing import Standing
+from nbgrader.plugins import ExportPlugin
+
+from labkit import files
+from labkit.course import Course
+from labkit.grading.standing import Standing, current
 from labkit.lms import sheets
 from labkit.lms.sheets import Place
 from labkit.lms.table import Table
@@ -15,15 +21,43 @@ from labkit.submission.lab import Lab
 
 
 def plain(lab: Lab, standings: list[Standing]) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["student", "status", "score", "max_score", "note", *lab.points])
+    rows: list[list[Any]] = [["student", "status", "score", "max_score", "note", *lab.points]]
     for standing in standings:
         scores = [standing.scores.get(name) if standing.score is not None else None for name in lab.points]
-        totals = map(_number, (standing.score, lab.total))
-        writer.writerow(
-            [_text(standing.student), standing.status, *totals, _text(standing.note), *map(_number, scores)]
-        )
+        rows.append([standing.student, standing.status, standing.score, lab.total, standing.note, *scores])
+    return _csv(rows)
+
+
+class ForNbgrader(ExportPlugin):
+    """`nbgrader export`, with its own columns, but quoted and with no 0 for work that has no score."""
+
+    def export(self, gradebook: Any) -> None:
+        course = Course(Path(self.config.Labs.root))
+        headings = "assignment duedate timestamp student_id last_name first_name email"
+        rows: list[list[Any]] = [f"{headings} raw_score late_submission_penalty score max_score note".split()]
+        people = {student.id: student for student in gradebook.students}
+        for assignment in gradebook.assignments:
+            if not assignment.submissions or assignment.name not in (self.assignment or [assignment.name]):
+                continue
+            lab = Lab.for_grading(course, assignment.name)
+            times = {handed.student_id: handed.timestamp for handed in assignment.submissions}
+            for s in current(course, lab):
+                if s.student in map(str, self.student or [s.student]):
+                    who = [s.student, *attrgetter("last_name", "first_name", "email")(people[s.student])]
+                    scores = [None] * 3 if s.score is None else [s.earned, s.penalty, s.score]
+                    rows.append(
+                        [lab.name, assignment.duedate, times.get(s.student), *who, *scores, lab.total, s.note]
+                    )
+        files.write(Path(self.to or "grades.csv"), _csv(rows))
+
+
+def _csv(rows: list[list[Any]]) -> bytes:
+    def cell(value: Any) -> Any:
+        if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+            return f"'{value}"  # or a spreadsheet would run it as a formula
+        return f"{value:.10g}" if isinstance(value, float) else value
+
+    csv.writer(text := io.StringIO()).writerows([map(cell, row) for row in rows])
     # The byte-order mark makes Excel read names as UTF-8; with no such name, it would only trip programs up.
     return text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig", "replace")
 
@@ -36,15 +70,6 @@ def caveats(standings: list[Standing]) -> dict[str, list[str]]:
         "Changed after it was marked": [s.label for s in standings if s.to_review],
     }
     return {what: whom for what, whom in found.items() if whom}
-
-
-def _number(value: float | None) -> str:
-    return "" if value is None else f"{value:.10g}"
-
-
-def _text(value: str) -> str:
-    """Keep a spreadsheet from running a cell as a formula."""
-    return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
 
 
 @dataclass

@@ -10,8 +10,10 @@ import os
 import resource
 import signal
 import site
+import struct
 import sys
 import sysconfig
+import tempfile
 import termios
 from pathlib import Path
 
@@ -47,7 +49,7 @@ SYSTEM = [
     ),
     *("/dev/urandom", "/proc/cpuinfo", "/sys/devices/system/cpu"),
 ]
-CLONE_THREAD, PR_SET_PDEATHSIG = 0x10000, 1
+CLONE_THREAD, PR_SET_PDEATHSIG, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 0x10000, 1, 22, 2
 Access = landlock.FSAccess
 
 
@@ -60,6 +62,36 @@ def readable() -> list[str]:
     return sorted(str(path) for path in paths if not paths.intersection(path.parents))
 
 
+def _filter() -> bytes:
+    """The seccomp program. libseccomp would compile it again in each fork, so it is exported once."""
+    rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+    for name in CALLS.split():
+        if not name.startswith("open"):
+            rules.add_rule(seccomp.ALLOW, name)
+    # Before Linux 6.2, Landlock lets O_RDONLY | O_TRUNC empty any readable file.
+    for name, flags in (("open", 1), ("openat", 2)):
+        for mask, value in ((os.O_TRUNC, 0), (os.O_ACCMODE, os.O_WRONLY), (os.O_ACCMODE, os.O_RDWR)):
+            rules.add_rule(seccomp.ALLOW, name, seccomp.Arg(flags, seccomp.MASKED_EQ, mask, value))
+    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL, fcntl.F_DUPFD_CLOEXEC):
+        rules.add_rule(seccomp.ALLOW, "fcntl", seccomp.Arg(1, seccomp.EQ, command))
+    for request in (termios.TCGETS, termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO):
+        rules.add_rule(seccomp.ALLOW, "ioctl", seccomp.Arg(1, seccomp.EQ, request))
+    rules.add_rule(seccomp.ALLOW, "prlimit64", seccomp.Arg(0, seccomp.EQ, 0), seccomp.Arg(2, seccomp.EQ, 0))
+    # From 100 up, advice lets root poison pages that other processes share.
+    rules.add_rule(seccomp.ALLOW, "madvise", seccomp.Arg(2, seccomp.LT, 100))
+    # Threads, but no processes. clone3 hides its flags from seccomp; on ENOSYS the C library uses clone.
+    no_more = seccomp.ERRNO(errno.EAGAIN)
+    rules.add_rule(seccomp.ALLOW, "clone", seccomp.Arg(0, seccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
+    rules.add_rule(no_more, "clone", seccomp.Arg(0, seccomp.MASKED_EQ, CLONE_THREAD, 0))
+    rules.add_rule(no_more, "fork")
+    rules.add_rule(no_more, "vfork")
+    rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
+    with tempfile.TemporaryFile() as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        return file.read()
+
+
 class Confinement:
     """Prepared once, and entered by each fork."""
 
@@ -70,36 +102,19 @@ class Confinement:
         self._paths = [
             (path, Access.READ_FILE | (Access.READ_DIR * os.path.isdir(path))) for path in self.readable
         ]
-        self._libc = ctypes.CDLL(None)
-        self._filter = rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
-        for name in CALLS.split():
-            if not name.startswith("open"):
-                rules.add_rule(seccomp.ALLOW, name)
-        # Before Linux 6.2, Landlock lets O_RDONLY | O_TRUNC empty any readable file.
-        for name, flags in (("open", 1), ("openat", 2)):
-            for mask, value in ((os.O_TRUNC, 0), (os.O_ACCMODE, os.O_WRONLY), (os.O_ACCMODE, os.O_RDWR)):
-                rules.add_rule(seccomp.ALLOW, name, seccomp.Arg(flags, seccomp.MASKED_EQ, mask, value))
-        for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL, fcntl.F_DUPFD_CLOEXEC):
-            rules.add_rule(seccomp.ALLOW, "fcntl", seccomp.Arg(1, seccomp.EQ, command))
-        for request in (termios.TCGETS, termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO):
-            rules.add_rule(seccomp.ALLOW, "ioctl", seccomp.Arg(1, seccomp.EQ, request))
-        rules.add_rule(
-            seccomp.ALLOW, "prlimit64", seccomp.Arg(0, seccomp.EQ, 0), seccomp.Arg(2, seccomp.EQ, 0)
-        )
-        # From 100 up, advice lets root poison pages that other processes share.
-        rules.add_rule(seccomp.ALLOW, "madvise", seccomp.Arg(2, seccomp.LT, 100))
-        # Threads, but no processes. clone3 hides its flags from seccomp; on ENOSYS the C library uses clone.
-        no_more = seccomp.ERRNO(errno.EAGAIN)
-        rules.add_rule(seccomp.ALLOW, "clone", seccomp.Arg(0, seccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
-        rules.add_rule(no_more, "clone", seccomp.Arg(0, seccomp.MASKED_EQ, CLONE_THREAD, 0))
-        rules.add_rule(no_more, "fork")
-        rules.add_rule(no_more, "vfork")
-        rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
+        self._libc = ctypes.CDLL(None, use_errno=True)
+        self._code = ctypes.create_string_buffer(code := _filter())
+        self._program = struct.pack("HP", len(code) // 8, ctypes.addressof(self._code))  # a sock_fprog
+        special = Access.EXECUTE | Access.MAKE_CHAR | Access.MAKE_BLOCK | Access.MAKE_SOCK | Access.MAKE_SYM
+        self._in_scratch = Access.all() & ~special
+        self._paths.append((os.devnull, Access.READ_FILE | Access.WRITE_FILE))
+        # TensorFlow aborts if it cannot read its own command line.
+        self._paths.append(("/proc/self/cmdline", Access.READ_FILE))
         self._address_space = psutil.Process().memory_info().vms + limits.MEMORY
 
     def enter(self, scratch: str) -> None:
         """Confine this process, which must have one thread, for the rest of its life."""
-        self._libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+        self._prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
         for kind, most in (
             (resource.RLIMIT_AS, self._address_space),
             (resource.RLIMIT_FSIZE, limits.FILE_SIZE),
@@ -110,9 +125,10 @@ class Confinement:
         files = landlock.Ruleset()
         for path, access in self._paths:
             files.allow(path, rules=access)
-        files.allow("/proc/self/cmdline", rules=Access.READ_FILE)  # TensorFlow aborts if it cannot read this
-        files.allow(os.devnull, rules=Access.READ_FILE | Access.WRITE_FILE)
-        special = Access.EXECUTE | Access.MAKE_CHAR | Access.MAKE_BLOCK | Access.MAKE_SOCK | Access.MAKE_SYM
-        files.allow(scratch, rules=Access.all() & ~special)
+        files.allow(scratch, rules=self._in_scratch)
         files.apply()
-        self._filter.load()
+        self._prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, self._program)
+
+    def _prctl(self, option: int, value: int, pointer: bytes | None = None) -> None:
+        if self._libc.prctl(option, ctypes.c_ulong(value), pointer):
+            raise OSError(f"prctl({option}): {os.strerror(ctypes.get_errno())}")

@@ -29,6 +29,9 @@ def test_there_are_ten_whole_labs():
         text = source.read(COURSE.source(lab))
         assert len(text.exercises) >= 4 and any(exercise.bug for exercise in text.exercises)
         assert any(cell.kind == "written" for cell in text.cells)
+        assert {name for cell in text.cells for name in cell.facts.get("reveals", [])} <= set(
+            records.installed()
+        )
 
 
 def test_only_lab_08_imports_tensorflow():

@@ -1,5 +1,6 @@
 """Our grader against an unmodified nbgrader, and nbgrader's commands sent through ours."""
 
+import csv
 import shutil
 
 import jupytext
@@ -82,3 +83,12 @@ def test_nbgrader_autograde_gives_exact_scores(course, courses, routed):
     ran = course.module("nbgrader", "autograde", LAB)
     assert ran.code == 0, ran.out
     assert {student: sum(course.auto_scores()[student].values()) for student in wanted} == wanted
+
+
+def test_nbgraders_export_is_quoted_and_has_no_silent_zero(course):
+    course.hand_in("Smith, Jr", Work())
+    course.hand_in("broken", b"{")
+    course.graded()
+    assert course.module("nbgrader", "export", "--to", "theirs.csv").code == 0
+    rows = csv.DictReader((course.root / "theirs.csv").read_text().splitlines())
+    assert {row["student_id"]: row["score"] for row in rows} == {"Smith, Jr": str(FULL), "broken": ""}

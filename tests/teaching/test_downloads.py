@@ -97,6 +97,15 @@ def test_times_are_on_the_courses_clock_and_an_older_download_replaces_nothing(c
     assert contents(found) == {"31": [b"new"]} and "later attempt" in str(report.unplaced)
 
 
+def test_a_folder_with_one_student_and_a_single_notebook(course):
+    (folder := course.root / "in" / "ann").mkdir(parents=True)
+    for name in ("mine.ipynb", "helper.py", f"{LAB}.ipynb"):
+        (folder / name).write_text(name)
+        assert collect.collect(course, LAB, course.root / "in").students == ["ann"]
+    assert collect.collect(course, LAB, folder / f"{LAB}.ipynb").students == ["ann"]
+    assert collect.collect(course, LAB, folder / "mine.ipynb").students == ["mine"]
+
+
 def test_a_replaced_submission_is_kept(course):
     collected(course, {"ann.ipynb": "first"})
     assert contents(collected(course, {"ann.ipynb": "second"})[1]) == {"ann": [b"second"]}

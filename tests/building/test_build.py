@@ -68,6 +68,15 @@ def test_a_new_lab_travels_the_whole_path(course):
     assert b"predictions[1]" in course.handout(MINE).read_bytes()
     assert b"predictions[0]" not in course.handout(MINE).read_bytes()
 
+    # Taking the exercise out again must not take a manual mark with it.
+    course.mark("ann", "first_miss", 1, lab=MINE)
+    for path, content in first.items():
+        path.write_bytes(content)
+    course.set('c.Labs.secret = ""')
+    assert "holds manual marks" in course.labs("grade", MINE, ok=False)
+    course.mark("ann", "first_miss", None, lab=MINE)
+    assert course.graded(lab=MINE)["ann"]["max_score"] == "4"
+
     course.handout(MINE).write_bytes(
         edited := course.handout(MINE).read_bytes().replace(b"How far", b"How near")
     )

@@ -98,7 +98,9 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["benchmark"]:
         install("requirements-test.txt")
         return run(PYTHON, "-m", "benchmarks", *arguments[1:], cwd=ROOT)
-    return run(PYTHON, "-m", "labkit", *(arguments or ["start"]))
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
+        arguments = ["start", *arguments]
+    return run(PYTHON, "-m", "labkit", *arguments)
 
 
 if __name__ == "__main__":

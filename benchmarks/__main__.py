@@ -2,9 +2,10 @@
 
 import argparse
 import compileall
-import importlib
 import os
 import platform
+import subprocess
+import sys
 import sysconfig
 
 from labkit.course import choose
@@ -29,8 +30,10 @@ def main() -> None:
     print(f"{os.cpu_count()} cores, {platform.system()}, Python {platform.python_version()}\n")
     labs = [choose(name, LABS) for name in args.lab]
     for part in args.parts or PARTS:
-        print(f"## {part.capitalize()}\n")
-        importlib.import_module(f"benchmarks.{part}").main(*[labs] * bool(labs))
+        print(f"## {part.capitalize()}\n", flush=True)
+        # A process each, so that one part's million rows are not in the next one's garbage collections.
+        code = f"from benchmarks.{part} import main; main({labs or ''})"
+        subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)
 
 
 if __name__ == "__main__":

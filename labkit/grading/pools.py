@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -96,7 +96,14 @@ class Cluster:
         )
 
     def first_done(self, futures: list[Any]) -> Iterable[Any]:
-        return list(self._distributed.wait(futures, return_when="FIRST_COMPLETED").done)
+        try:
+            done = list(self._distributed.wait(futures, return_when="FIRST_COMPLETED").done)
+            self._client.gather([future for future in done if future.status != "finished"])
+        except (self._distributed.KilledWorker, CancelledError, OSError) as error:
+            raise LabsError(
+                f"The cluster failed: {error!r}. Run the same command to go on from here."
+            ) from None
+        return done
 
     def close(self) -> None:
         self._client.close()

@@ -1,16 +1,21 @@
 """The course as it is committed and shipped."""
 
 import ast
+import os
+import shutil
 import subprocess
 import sys
+import sysconfig
+import venv
 import zipfile
+from pathlib import Path
 
 import pytest
 
 from lab_utils.checking import records
 from labkit import notebook
 from labkit.build import source
-from tests.support.course import ROOT, TestCourse
+from tests.support.course import FULL, LAB, LINUX, ROOT, TestCourse, Work
 from tests.support.labs import LABS, RUNNABLE
 from tests.support.leaks import leaks
 
@@ -48,12 +53,44 @@ def test_only_lab_08_imports_tensorflow():
     )
 
 
-def test_neither_the_handouts_nor_the_wheel_hold_an_answer_or_a_hidden_case(tmp_path):
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist")
     subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=ROOT, check=True
     )
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        files = {name: wheel.read(name) for name in wheel.namelist()}
+    return next(folder.glob("*.whl"))
+
+
+def test_the_wheel_works_away_from_the_checkout(wheel, course, tmp_path):
+    """In a new environment, which borrows this one's other packages to save installing them."""
+    venv.create(home := tmp_path / "new environment", symlinks=os.name != "nt")
+    places = sysconfig.get_paths("venv", {"base": home, "platbase": home})
+    python = shutil.which("python", path=places["scripts"])
+    pip = [sys.executable, "-m", "pip", "--python", python, "install", "-q", "--no-deps", "--no-index", wheel]
+    subprocess.run(pip, check=True)
+    Path(places["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+
+    def labs(*words):
+        command = [shutil.which("labs", path=places["scripts"]), *words]
+        return subprocess.check_output(command, cwd=course.root, encoding="utf-8")
+
+    shutil.move(course.root / "notebooks", tmp_path)
+    labs("start", "--version")
+    assert list(notebook.find(course.root / "my-labs")) == LABS
+    (course.root / "my-labs" / LAB / f"{LAB}.ipynb").write_bytes(bytes(Work()))
+    assert "5 of 5 passed" in labs("check")
+
+    shutil.move(tmp_path / "notebooks", course.root)
+    (later,) = home.rglob("03-gradient.ipynb")
+    peek = f"compute_cost = None if open({str(later)!r}).read() else compute_cost"
+    course.hand_in("ann", Work().add(peek, "compute_cost") if LINUX else Work())
+    assert f"from {FULL} to {FULL}" in labs("grade", LAB), "a later lab's ready code is out of reach"
+
+
+def test_neither_the_handouts_nor_the_wheel_hold_an_answer_or_a_hidden_case(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
     shipped = {name.rpartition("/")[2]: content for name, content in files.items() if name.endswith(".ipynb")}
     assert shipped == {path.name: path.read_bytes() for path in notebook.find(ROOT / "notebooks").values()}
     assert not [name for name in files if "solutions/" in name or "course/" in name]

@@ -9,7 +9,7 @@ import pytest
 
 from labkit import sample
 from labkit.grading import batch, gradebook
-from tests.support.course import FULL, LAB, NO_HALF, QUESTION, Work, cost, needs_sandbox
+from tests.support.course import FULL, LAB, NO_HALF, QUESTION, ROOT, Work, cost, needs_sandbox
 
 
 def test_only_new_or_changed_work_is_graded_again(course):
@@ -147,3 +147,15 @@ def test_a_gradebook_from_a_later_release_is_left_alone(course):
 )
 def test_a_bad_command_names_its_cause(course, words, cause):
     assert cause in course.labs(*words, ok=False)
+
+
+def test_a_grading_folder_of_format_1_opens_whole(course):
+    """The sample is frozen: a later release must read it as it is, or migrate it."""
+    stored = ROOT / "tests" / "samples" / "format-1"
+    course.hand_in("ann", (stored / "submission.json").read_bytes())
+    with sqlite3.connect(course.grading / "gradebook.db") as db:
+        db.executescript((stored / "gradebook.sql").read_text(encoding="utf-8"))
+    row = course.graded()["ann"]
+    assert (row["score"], row["compute_cost"], row[QUESTION]) == ("15.5", "0", "2.5")
+    course.labs("feedback", LAB)
+    assert "Say why." in (course.folder("feedback", "ann", LAB) / f"{LAB}.html").read_text(encoding="utf-8")

@@ -761,7 +761,7 @@ fig, ax = plt.subplots(figsize=(8, 3.8))
 plots.points(ax, year[-300:], ppm[-300:], markersize=3, label="known in 1992")
 plots.points(ax, year_test, ppm_test, "year", "CO₂ (ppm)",
              color=style.HELD_OUT, markersize=3, label="test")
-ax.plot(year_test, forecast, color=style.MODEL, linewidth=1.2, label="forecast")
+ax.plot(year_test, forecast, color=style.INK, linewidth=1.2, label="forecast")
 ax.legend()
 plots.show("The forecast follows ten years of readings, mostly a little too high.")
 print(f"test RMSE: {rmse(forecast, ppm_test):.2f} ppm")

@@ -66,7 +66,7 @@ class Bowl:
 
     def height(self, w: ArrayLike, b: ArrayLike) -> np.ndarray:
         """The true cost at one (w, b), or over a whole grid of them."""
-        dw, db = np.subtract(w, self.w), np.subtract(b, self.b)
+        dw, db = np.asarray(w, dtype=float) - self.w, np.asarray(b, dtype=float) - self.b
         return self.floor + ((dw * self.x_spread) ** 2 + (dw * self.x_mean + db) ** 2) / 2
 
     @property

@@ -54,7 +54,7 @@ def fit(
 ) -> Line2D:
     """The data, and the line of slope w and intercept b. Returns the line."""
     points(ax, x, y, xlabel, ylabel, label="data")
-    ends = np.array([np.min(x), np.max(x)])
+    ends = np.quantile(np.asarray(x, dtype=float), [0, 1])
     return ax.plot(ends, np.polyval([w, b], ends), color=style.MODEL, linewidth=2, label="model")[0]
 
 

@@ -28,7 +28,7 @@ os.environ.update(
 
 try:
     import tensorflow as tf
-except ImportError as error:
+except Exception as error:  # beside the wrong NumPy, it fails with other errors too
     reason = str(error).strip().rpartition("\n")[2]
     raise Notice(f"TensorFlow could not be loaded here ({reason}).\n{ADVICE}") from error
 

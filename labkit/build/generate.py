@@ -93,8 +93,11 @@ def _marks(name: str, solution: bool, **points: float) -> dict[str, Any]:
 
 def _execute(nb: Any, stage: Course) -> Any:
     """Run a notebook, keeping only what is the same on every run."""
+    # Socket files where there are any: kernels that start side by side can pick the same TCP port.
+    sockets = {} if os.name == "nt" else {"transport": "ipc", "ip": str(stage.root / "kernel")}
     client = NotebookClient(
         nb,
+        config=Config(KernelManager=sockets),
         timeout=300,
         allow_errors=True,
         record_timing=False,

@@ -10,6 +10,14 @@ from labkit import notebook, sample
 from tests.support.course import FULL, LAB, NO_HALF, ROOT, UNMODIFIED, TestCourse, Work, cost
 from tests.support.labs import LABS, RUNNABLE
 
+# Kernels that start side by side can pick the same TCP port.
+SOCKETS = """
+import os, tempfile
+if os.name != "nt":
+    c.KernelManager.transport = "ipc"
+    c.KernelManager.ip = os.path.join(tempfile.gettempdir(), f"labs-kernel-{os.getpid()}")
+"""
+
 
 def second_way(lab):
     """The lab solved with the answers in tests/second_answers, which were written from its text alone."""
@@ -30,7 +38,7 @@ def second_way(lab):
 def courses(tmp_path_factory):
     ours, theirs = (TestCourse.copied_to(tmp_path_factory.mktemp(name)) for name in ("ours", "theirs"))
     theirs.grading.mkdir()
-    (theirs.root / "nbgrader_config.py").write_text(UNMODIFIED)
+    (theirs.root / "nbgrader_config.py").write_text(UNMODIFIED + SOCKETS)
     assert theirs.module("nbgrader", "generate_assignment", "*", "--force").code == 0
     return ours, theirs
 
@@ -66,7 +74,7 @@ def test_scores_equal_unmodified_nbgraders(courses, lab):
 @pytest.mark.parametrize("routed", [True, False])
 def test_nbgrader_autograde_gives_exact_scores(course, courses, routed):
     if not routed:
-        (course.root / "nbgrader_config.py").write_text(UNMODIFIED)
+        (course.root / "nbgrader_config.py").write_text(UNMODIFIED + SOCKETS)
         shutil.copytree(
             courses[1].grading, course.grading, ignore=shutil.ignore_patterns("submitted", "autograded")
         )

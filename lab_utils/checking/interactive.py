@@ -48,12 +48,11 @@ def hint(exercise: str | Callable[..., Any]) -> None:
 
 
 def _record(exercise: str | Callable[..., Any]) -> records.Record:
-    known = records.installed()
     # The name in the call comes first: after `predict = lambda ...`, the function's own name says nothing.
     caller = sys._getframe(2)
     names = [name for name in caller.f_code.co_names if caller.f_globals.get(name) is exercise]
     names.append(getattr(exercise, "__name__", str(exercise)))
     for name in names:
-        if name in known:
-            return known[name]
+        if record := records.find(name):
+            return record
     raise Notice(f"No exercise is called {names[0]!r}. Keep the name that the exercise gives its function.")

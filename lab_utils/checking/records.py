@@ -62,17 +62,20 @@ class Record:
     mistakes: list[Mistake] = field(default_factory=list)
 
 
+def _record(entry: dict[str, Any]) -> Record:
+    entry["visible"] = Cases(**entry["visible"])
+    entry["mistakes"] = [Mistake(**mistake) for mistake in entry["mistakes"]]
+    return Record(**entry)
+
+
 def read(path: Path) -> dict[str, Record]:
     """The records of one lab, by exercise id, in the lab's order."""
-    records = {}
-    for entry in json.loads(path.read_bytes()):
-        entry["visible"] = Cases(**entry["visible"])
-        entry["mistakes"] = [Mistake(**mistake) for mistake in entry["mistakes"]]
-        records[entry["id"]] = Record(**entry)
-    return records
+    return {entry["id"]: _record(entry) for entry in json.loads(path.read_bytes())}
 
 
 @cache
-def installed() -> dict[str, Record]:
-    """The records of every lab that came with this copy of lab_utils."""
-    return {name: record for path in sorted(VISIBLE.glob("*.json")) for name, record in read(path).items()}
+def find(name: str) -> Record | None:
+    """An exercise that came with this copy of lab_utils. Parsing only its line keeps a check quick."""
+    start = f'{{"id":"{name}",'.encode()
+    lines = (line for path in VISIBLE.glob("*.json") for line in path.read_bytes().splitlines())
+    return next((_record(json.loads(line.rstrip(b","))) for line in lines if line.startswith(start)), None)

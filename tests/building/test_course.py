@@ -15,6 +15,7 @@ import pytest
 from lab_utils.checking import records
 from labkit import notebook
 from labkit.build import source
+from labkit.submission.lab import owners
 from tests.support.course import FULL, LAB, LINUX, ROOT, TestCourse, Work
 from tests.support.labs import LABS, RUNNABLE
 from tests.support.leaks import leaks
@@ -29,13 +30,13 @@ def test_the_generated_files_are_current():
 
 
 def test_there_are_ten_whole_labs():
-    assert len(LABS) == 10 and COURSE.authored == LABS and len(records.installed()) >= 45
+    assert len(LABS) == 10 and COURSE.authored == LABS and len(owners(records.VISIBLE)) >= 45
     for lab in LABS:
         text = source.read(COURSE.source(lab))
         assert len(text.exercises) >= 4 and any(exercise.bug for exercise in text.exercises)
         assert any(cell.kind == "written" for cell in text.cells)
         assert {name for cell in text.cells for name in cell.facts.get("reveals", [])} <= set(
-            records.installed()
+            owners(records.VISIBLE)
         )
 
 

@@ -42,7 +42,7 @@ def as_notebook(work):
 
 
 def replayed():
-    visible = records.installed()["compute_cost"].visible
+    visible = records.find("compute_cost").visible
     table = {
         str(case["y"]["array"]): value for case, value in zip(visible.inputs, visible.expected, strict=True)
     }

@@ -88,10 +88,17 @@ def test_not_attempted_is_its_own_state(stub):
 
 def test_hints_come_one_at_a_time(capsys):
     interactive._hints_given.clear()
-    ladder = len(records.installed()["compute_cost"].hints)
+    ladder = len(records.find("compute_cost").hints)
     for shown in [*range(1, ladder + 1), ladder]:
         hint("compute_cost")
         assert capsys.readouterr().out.count("Hint ") == shown
+
+
+@pytest.mark.parametrize("path", sorted(records.VISIBLE.glob("*.json")), ids=lambda path: path.stem)
+def test_an_exercise_is_found_by_its_line(path):
+    """`find` relies on the layout that the build writes. Compared as text, because nan != nan."""
+    whole = records.read(path)
+    assert whole and repr({name: records.find(name) for name in whole}) == repr(whole)
 
 
 def test_a_slip_in_the_call_is_named():

@@ -9,7 +9,7 @@ from labkit import sample
 from tests.support.course import UNMODIFIED, TestCourse
 from tests.support.labs import RUNNABLE
 
-CLASS, SAMPLE = 200, 6
+CLASS, SAMPLE = 200, 20
 SEED = random.randrange(10**6)
 
 

@@ -576,7 +576,8 @@ def cases(rng):
         claimed[part] = 0
     if luck < 0.3:
         measured[part] = 0
-    return dict(claimed=claimed.tolist(), measured=measured.tolist())
+    unit = rng.choice([1, 100])
+    return dict(claimed=(claimed / unit).round(4).tolist(), measured=(measured / unit).round(4).tolist())
 
 spec = Exercise(
     gradient_gap,
@@ -587,9 +588,11 @@ spec = Exercise(
         dict(claimed=[4, 1], measured=[-2, 3]),
         dict(claimed=[0, 1], measured=[0, 4]),
         dict(claimed=[0, 1], measured=[2, 1]),
+        dict(claimed=[0.03, 2], measured=[0.05, 2]),
     ],
     cases=cases,
     counts=(2, 8),
+    rtol=1e-4,  # adding 1e-7 below the line is a fair way to avoid 0 / 0, also for the smallest slopes here
     hints=[
         "Work out one gap from claimed[0] and measured[0], and another from claimed[1] and measured[1].",
         "The formula drops a sign three times: once above the line and twice below it.",
@@ -624,6 +627,10 @@ def zero_division(claimed, measured):
 @spec.mistake("a slope that is 0 in only one gradient slips through.", "The gap is 0 only when the slope is 0 in both.")
 def either_zero(claimed, measured):
     return max(abs(c - m) / (abs(c) + abs(m)) if c and m else 0 for c, m in zip(claimed, measured))
+
+@spec.mistake("a fault in a small slope slips through.", "Divide by the two sizes added together, however small. Only a sum of exactly 0 is special.")
+def never_below_one(claimed, measured):
+    return max(abs(c - m) / max(abs(c) + abs(m), 1) for c, m in zip(claimed, measured))
 
 @spec.mistake("plain pairs cannot be subtracted as arrays can.", "Take one slope at a time, starting with claimed[0] and measured[0].")
 def whole_pairs(claimed, measured):

@@ -35,6 +35,5 @@ def forecast_cost(cost, gradient, old, new):
 def gradient_gap(claimed, measured):
     worst = 0
     for one, other in zip(claimed, measured, strict=True):
-        if one != other:
-            worst = max(worst, abs(one - other) / (abs(one) + abs(other)))
+        worst = max(worst, abs(one - other) / (abs(one) + abs(other) + 1e-7))
     return worst

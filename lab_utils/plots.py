@@ -54,7 +54,8 @@ def fit(
 ) -> Line2D:
     """The data, and the line of slope w and intercept b. Returns the line."""
     points(ax, x, y, xlabel, ylabel, label="data")
-    ends = np.quantile(np.asarray(x, dtype=float), [0, 1])
+    x = np.asarray(x, dtype=float)
+    ends = np.array([x.min(), x.max()])
     return ax.plot(ends, np.polyval([w, b], ends), color=style.MODEL, linewidth=2, label="model")[0]
 
 

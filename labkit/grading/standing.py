@@ -119,16 +119,17 @@ def _results(db: Any, lab: Lab, brief: bool) -> dict[str, Standing]:
     everyone = db.scalars(sql.select(STUDENTS.c.id))
     standings = {name: Standing(name, Result("missing", ["nothing was handed in"])) for name in everyone}
     for row in db.execute(sql.select(RESULTS).where(RESULTS.c.lab == lab.name)):
+        if row.student not in standings:
+            continue
         result, receipt = Result(**json.loads(row.result)), json.loads(row.receipt)
         if row.version != lab.version:
             result = Result("missing", ["last graded on an earlier version of the lab"])
         elif brief:
             result = Result(result.status, result.notes, dict.fromkeys(result.exercises, {}))
         timestamp = receipt.pop("timestamp")
-        remarks = ["timestamp.txt is not a date, so lateness is unknown"]
-        if row.student in standings:
-            standings[row.student] = standing = Standing(row.student, result, Origin(**receipt))
-            standing.remarks = remarks if timestamp and not book.moment(timestamp) else []
+        standings[row.student] = standing = Standing(row.student, result, Origin(**receipt))
+        if timestamp and not book.moment(timestamp):
+            standing.remarks.append("timestamp.txt is not a date, so lateness is unknown")
     return standings
 
 

@@ -39,7 +39,8 @@ def understand(table: Table, lab: str, title: str, wanted: str | None) -> Sheet:
         if "id" in headings and {"student", "lastname"}.intersection(headings):
             return _canvas(table, row, rows[index + 1 :], [lab, title], wanted)
     # Moodle translates its headings, so its worksheet is known by "Participant 123" in any language.
-    for header in [row for row in rows[:10] if sum(map(bool, row.cells)) >= 4][:1]:
+    header = next((row for row in rows[:10] if sum(map(bool, row.cells)) >= 4), None)
+    if header is not None:
         headings = [heading.strip().casefold() for heading in header.cells]
         start = headings.index("identifier" if "identifier" in headings else next(filter(None, headings)))
         found = ((row, PARTICIPANT.fullmatch(row[start])) for row in rows if row.line > header.line)

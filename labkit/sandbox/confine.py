@@ -28,7 +28,7 @@ from labkit.sandbox import limits
 # exec, mounts, IPC, and the chmod, chown, utime, truncate and xattr calls that Landlock does not cover.
 CALLS = """
 read readv pread64 write writev pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2 sendfile
-open openat stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
+stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
 getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
 ftruncate fsync fdatasync umask poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait
 brk mmap munmap mremap mprotect membarrier futex set_robust_list rseq set_tid_address
@@ -66,8 +66,7 @@ def _filter() -> bytes:
     """The seccomp program. libseccomp would compile it again in each fork, so it is exported once."""
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
     for name in CALLS.split():
-        if not name.startswith("open"):
-            rules.add_rule(seccomp.ALLOW, name)
+        rules.add_rule(seccomp.ALLOW, name)
     # Before Linux 6.2, Landlock lets O_RDONLY | O_TRUNC empty any readable file.
     for name, flags in (("open", 1), ("openat", 2)):
         for mask, value in ((os.O_TRUNC, 0), (os.O_ACCMODE, os.O_WRONLY), (os.O_ACCMODE, os.O_RDWR)):

@@ -41,9 +41,8 @@ class TestCourse(Course):
     __test__ = False
 
     @classmethod
-    def copied_to(cls, root, everything=False):
-        folders = ["course", "solutions", "notebooks"]
-        for name in folders + (["lab_utils", "labkit"] if everything else ["lab_utils/checking/visible"]):
+    def copied_to(cls, root):
+        for name in ("course", "solutions", "notebooks", "lab_utils/checking/visible"):
             shutil.copytree(ROOT / name, root / name)
         for name in "nbgrader_config.py run.py requirements.txt pyproject.toml LICENSE README.md".split():  # noqa: SIM905
             shutil.copy(ROOT / name, root)
@@ -63,7 +62,7 @@ class TestCourse(Course):
         assert (code == 0) == ok, out.getvalue()
         return out.getvalue()
 
-    def module(self, *words, **options):
+    def module(self, *words):
         """Run `python -m ...` in the course."""
         command = [sys.executable, "-m", *map(str, words)]
         done = subprocess.run(
@@ -72,14 +71,13 @@ class TestCourse(Course):
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
-            **options,
         )
         return Ran(done.returncode, done.stdout)
 
-    def hand_in(self, student, work, lab=LAB, name=None):
+    def hand_in(self, student, work, lab=LAB):
         folder = self.folder("submitted", student, lab)
         folder.mkdir(parents=True, exist_ok=True)
-        files = work if isinstance(work, dict) else {name or f"{lab}.ipynb": work}
+        files = work if isinstance(work, dict) else {f"{lab}.ipynb": work}
         for name, content in files.items():
             (folder / name).write_bytes(bytes(content))
 

@@ -1,10 +1,11 @@
 """A lab as one value. Whatever checks or grades takes this, and nothing else of the course."""
 
 import json
-from base64 import b64decode, b64encode
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
+
+import msgspec
 
 from lab_utils.checking import records
 from lab_utils.checking.records import Cases, Record
@@ -70,6 +71,7 @@ class Bundle:
     worked: dict[str, str] = field(default_factory=dict)  # the worked answer and written cells, by cell id
     lab_version: str = ""  # changes with anything that the author wrote
     find_causes: bool = False  # whether examining also looks into each wrong answer, which takes longer
+    with_notebook: bool = False  # whether it also writes out the notebook as graded, as nbgrader does
 
     @cached_property
     def cases_version(self) -> str:
@@ -77,16 +79,11 @@ class Bundle:
 
     def to_json(self) -> bytes:
         """Both halves, for the same version of labkit on another machine."""
-        return json.dumps(asdict(self), default=lambda content: b64encode(content).decode()).encode()
+        return json.dumps(msgspec.to_builtins(self)).encode()
 
     @classmethod
     def from_json(cls, content: bytes) -> "Bundle":
-        stored = json.loads(content)
-        known = {name: records.from_json(entry) for name, entry in stored["lab"]["records"].items()}
-        hidden = {name: Cases(**cases) for name, cases in stored["hidden"].items()}
-        data = {name: b64decode(text) for name, text in stored["lab"]["data"].items()}
-        lab = Lab(**stored["lab"] | {"records": known, "data": data})
-        return cls(**stored | {"lab": lab, "hidden": hidden})
+        return msgspec.convert(json.loads(content), cls)
 
 
 def read_lab(name: str, handout: Path, visible: Path) -> Lab:

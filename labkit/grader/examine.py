@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from labkit.common import notebook
 from labkit.common.errors import LabsError
+from labkit.common.files import digest
 from labkit.grader import copies, display, reading, written
 from labkit.grader.bundle import Bundle, Lab
 from labkit.grader.copies import Files, Found
@@ -34,12 +35,12 @@ class Copy:
 def examine(bundle: Bundle, files: Files, launcher: Launcher) -> Examined:
     found = copies.find(bundle.lab, files)
     if not found.copies:
-        return Examined(Result(Status.UNREADABLE if files else Status.MISSING, [found.why_no_copy]))
+        return Examined(_unreadable(found, found.why_no_copy, Status.UNREADABLE if files else Status.MISSING))
     ours = [name for name, cells in found.copies.items() if _is_our_own(bundle, cells)]
     candidates = _candidates(bundle.lab, found, [name for name in found.copies if name not in ours] or ours)
     if not candidates[0].work.is_begun(bundle.lab) and (unread := _unread_work(found)):
         note = f"{candidates[0].name} is untouched, and the work may be in {unread}"
-        return Examined(Result(Status.UNREADABLE, [note]))
+        return Examined(_unreadable(found, note, Status.UNREADABLE))
 
     for name in ours:  # or `%run worked.ipynb` would earn its points
         del found.files[name]
@@ -56,8 +57,15 @@ def examine(bundle: Bundle, files: Files, launcher: Launcher) -> Examined:
     for name, answer in work.written.items():
         work.written[name] = answer and written.with_picture_files(answer, found.files)
     status = Status.STOPPED if assessment.stops else Status.REPAIRED if work.notes else Status.GRADED
-    result = Result(status, assessment.stops + work.notes, verdicts, work.written, work.own_code)
+    notes = assessment.stops + work.notes
+    result = Result(status, notes, verdicts, work.written, work.own_code, documents=_documents(found))
+    if not bundle.with_notebook:
+        return Examined(result)
     return Examined(result, display.graded_notebook(bundle.lab, work, assessment.shown, verdicts))
+
+
+def _unreadable(found: Found, why: str, status: Status) -> Result:
+    return Result(status, [why], documents=_documents(found), is_damaged=bool(found.damaged))
 
 
 def verify_worked_answers(bundle: Bundle, launcher: Launcher) -> None:
@@ -153,7 +161,7 @@ def _on_the_choice(found: Found, best: str, ours: list[str]) -> list[str]:
 
 def _look_in_other_files(lab: Lab, found: Found, best: Copy, candidates: list[Copy]) -> None:
     """A written answer that the best copy lacks may be in another copy, or in a document."""
-    answers, documents = best.work.written, _documents(found)
+    answers, documents = best.work.written, list(_documents(found))
     for name in lab.questions:
         for other in candidates:
             own, theirs = answers.get(name) or "", other.work.written.get(name) or ""
@@ -165,17 +173,17 @@ def _look_in_other_files(lab: Lab, found: Found, best: Copy, candidates: list[Co
             best.work.notes.append(f"the answer to {name} may be in {', '.join(documents[:3])}")
 
 
-def _documents(found: Found) -> list[str]:
-    """The student's files that are neither a lab, nor code or data."""
+def _documents(found: Found) -> dict[str, str]:
+    """The digest of each of the student's files that is neither a lab, nor code or data."""
     readmes = [name for name in found.files if _is_our_readme(name, found.files[name])]
-    return [
-        name
+    return {
+        name: digest(found.files.get(name, b""))
         for name in found.problems
         if name not in [*found.other_labs, *found.lab_data, *readmes]
         and not (CODE_AND_DATA.search(name) and not reading.is_notebook(name))
         and not GIVEN_WITH_THE_LABS.search(name)
         and not (readmes and OUR_MANUAL.search(name))
-    ]
+    }
 
 
 def _is_our_readme(name: str, content: bytes) -> bool:

@@ -152,17 +152,19 @@ def _visible_failure(verdict: Verdict, trial: Trial, outcome: Outcome, shortcut:
     if verdict.state is State.NOT_ATTEMPTED:
         return Finding(Reached.NOTHING, verdict, trial.self_contained)
     error = outcome.get("error", "")
-    verdict = replace(verdict, doubt=_lacking(trial, error))
+    if module := _missing_module(trial, error):
+        doubt = f"it needs {module}, which the grader does not have"
+        verdict = replace(verdict, doubt=doubt, missing_module=module.partition(".")[0])
     if not error:
         return Finding(Reached.A_WRONG_VALUE, verdict, trial.self_contained)
     return Finding(Reached.AN_ERROR, verdict, trial.self_contained and not error.startswith(OF_SURROUNDINGS))
 
 
-def _lacking(trial: Trial, error: str) -> str:
+def _missing_module(trial: Trial, error: str) -> str:
     modules = trial.missing_modules
     if error.startswith(NO_MODULE):
         modules = [error.removeprefix(NO_MODULE).partition(";")[0].strip("'")]
-    return f"it needs {modules[0][:60]}, which the grader does not have" if modules else ""
+    return modules[0][:60] if modules else ""
 
 
 def _in_context(

@@ -1,9 +1,10 @@
-"""What the grader says of one attempt. These are stored as JSON, so a change here needs a new format."""
+"""What the grader says of one attempt. These are stored as JSON, so a new field needs a default."""
 
-import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
+
+import msgspec
 
 
 class State(StrEnum):
@@ -42,21 +43,11 @@ class Verdict:
     doubt: str = ""  # why the grader cannot be sure, so that a person must decide
     cause: Cause | None = None
     hidden_failure: str = ""  # which hidden case failed, and how: for the instructor's eyes alone
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Verdict":
-        cause = Cause(**stored["cause"]) if stored.get("cause") else None
-        return replace(cls(**stored), state=State(stored["state"]), cause=cause)
+    missing_module: str = ""  # the package that it failed for want of, if that is the doubt
 
     @property
     def passed(self) -> bool:
         return self.state is State.PASSED
-
-    @property
-    def missing_module(self) -> str:
-        """The package that it failed for want of, if that is the doubt."""
-        found = re.match(r"it needs ([A-Za-z]\w*)", self.doubt)
-        return found[1] if found else ""
 
 
 @dataclass(frozen=True)
@@ -67,6 +58,8 @@ class Result:
     written: dict[str, str | None] = field(default_factory=dict)  # absent: blank; None: a person must look
     own_code: list[str] = field(default_factory=list)
     has_causes: bool = False  # whether they have been looked for, which grading leaves for later
+    documents: dict[str, str] = field(default_factory=dict)  # files that may hold written answers: digests
+    is_damaged: bool = False  # of unreadable work: it may well hold answers, which cannot be got at
 
     @property
     def lacks_causes(self) -> bool:
@@ -75,11 +68,10 @@ class Result:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Result":
-        exercises = {name: Verdict.from_json(verdict) for name, verdict in stored["exercises"].items()}
-        return replace(cls(**stored), status=Status(stored["status"]), exercises=exercises)
+        return msgspec.convert(stored, cls)
 
 
 @dataclass(frozen=True)
 class Examined:
     result: Result
-    notebook: bytes = b""  # for the formgrader
+    notebook: bytes = b""  # as graded, if the bundle asks for it

@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from contextlib import closing
+from dataclasses import replace
 from glob import glob
 from pathlib import Path
 
@@ -135,7 +136,7 @@ def test_it_holds_for_a_user_with_no_privileges(course, targets):
 
 
 def test_a_submission_is_apart_from_the_judge_and_from_those_that_run_beside_it():
-    bundle = bundles.published(Course(ROOT), LAB)
+    bundle = replace(bundles.published(Course(ROOT), LAB), with_notebook=True)
     public = bundle.lab.for_sandbox()
     with (
         closing(launch.Confined(public)) as launcher,
@@ -184,7 +185,7 @@ def test_a_submission_holds_no_privilege_and_no_file_but_its_channel():
 
 def test_an_environment_inside_the_course_opens_nothing_else():
     """This checkout is such a course: it holds lab_utils, and under run.py, .venv."""
-    bundle = bundles.published(Course(ROOT), LAB)
+    bundle = replace(bundles.published(Course(ROOT), LAB), with_notebook=True)
     tries = {
         name: f"open({str(ROOT / name)!r}).read()"
         for name in ("course/02-cost.py", "labkit/author/spec.py", "run.py")
@@ -196,7 +197,7 @@ def test_an_environment_inside_the_course_opens_nothing_else():
 
 
 def test_no_hidden_expected_value_or_classmates_work_is_in_the_process(course, monkeypatch):
-    bundle = bundles.published(course, LAB)
+    bundle = replace(bundles.published(course, LAB), with_notebook=True)
     hidden, dumps = bundle.hidden["compute_cost"], []
     kill = launch.Running.kill
 
@@ -250,7 +251,7 @@ def test_a_hidden_input_never_comes_back(course):
 
 def test_waiting_for_a_core_is_not_held_against_a_student(course, monkeypatch):
     """The machine is made busy by giving the student's process a share of one core."""
-    bundle = bundles.published(course, LAB)
+    bundle = replace(bundles.published(course, LAB), with_notebook=True)
     monkeypatch.setattr(type(bundle.lab), "seconds", 0.6)
     core = [min(os.sched_getaffinity(0))]
     spin = [sys.executable, "-c", "for _ in range(10**9): pass"]

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from labkit.author import build
@@ -62,7 +62,7 @@ def grade(
         from labkit.instructor.grading.batch import Batch
 
         with gradebook.opened(course) as book:
-            batch = Batch(book, submissions, drawing.bundle())
+            batch = Batch(book, submissions, replace(drawing.bundle(), with_notebook=True))
             wanted = filter(options.only, submissions.chosen)
             due = [student for student in wanted if options.force or batch.is_due(student)]
             counted = as_counted(published.lab, policy.dropped(book.db, name))

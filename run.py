@@ -90,7 +90,7 @@ def labs(arguments: "list[str]") -> int:
         if not ENVIRONMENT.works:
             raise
         say(f"Set-up stopped: {error}\nGoing on with the packages that you have. The next run tries again.")
-    if args.command not in needs.LEARNERS:
+    if not args.is_a_learners:
         bytecode.compile_all(ENVIRONMENT)
     with bytecode.warming(ENVIRONMENT):
         return python("-m", "labkit", *arguments)

@@ -14,20 +14,12 @@ from pathlib import Path
 from labkit.common import machine, startup
 from labkit.common.errors import LabsError
 
-TO_JUPYTERLAB = ("start", "formgrader")
 LEAST_MEMORY = 2**30
-COMMANDS = {
-    "labkit.learner.commands": ["start", "check", "update"],
-    "labkit.author.commands": ["build"],
-    "labkit.instructor.commands.grading": ["grade", "attempts", "choose", "undo", "remove"],
-    "labkit.instructor.commands.deciding": ["due", "accept", "score", "drop", "pair"],
-    "labkit.instructor.commands.marking": ["mark"],
-    "labkit.instructor.commands.people": ["roster", "join"],
-    "labkit.instructor.commands.releasing": ["release"],
-    "labkit.instructor.commands.gradescope": ["gradescope"],
-    "labkit.instructor.commands.handing_out": ["sample", "formgrader", "feedback", "report"],
-    "labkit.instructor.commands.exporting": ["export"],
-}
+LEARNER, AUTHOR, INSTRUCTOR = (
+    "labkit.learner.commands",
+    "labkit.author.commands",
+    "labkit.instructor.commands",
+)
 
 
 def points(text: str) -> float:
@@ -51,40 +43,54 @@ def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(prog="labs", description="Learn linear regression by doing, and teach it.")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def command(name: str, does: str, lab: bool = False) -> argparse.ArgumentParser:
+    def command(
+        function: str, does: str, lab: bool = False, runs_lab: bool = False
+    ) -> argparse.ArgumentParser:
+        """Declare a command, named after its function. With `runs_lab`, it needs that lab's libraries."""
+        module, _, name = function.rpartition(".")
         sub = commands.add_parser(name, help=does, description=does, allow_abbrev=False)
+        sub.set_defaults(module=module, runs_lab=runs_lab, is_a_learners=module == LEARNER)
         if lab:
             sub.add_argument("lab", metavar="LAB", help="a lab's name, number or word: 02-cost, 02 or cost")
         return sub
 
     add = command(
-        "start", "copy the labs to your folder and open JupyterLab, which takes any other --option=value"
+        f"{LEARNER}.start",
+        "copy the labs to your folder and open JupyterLab, which takes any other --option=value",
     ).add_argument
     add("dir", metavar="DIR", nargs="?", type=Path, default=Path("my-labs"), help="default: my-labs")
 
-    add = command("check", "show your progress").add_argument
+    add = command(f"{LEARNER}.check", "show your progress").add_argument
     add("path", metavar="PATH", nargs="?", type=Path, help="a notebook or folder (default: my-labs)")
 
-    add = command("update", "carry your work into corrected labs, and keep the old files").add_argument
+    add = command(
+        f"{LEARNER}.update", "carry your work into corrected labs, and keep the old files"
+    ).add_argument
     add("dir", metavar="DIR", nargs="?", type=Path, default=Path("my-labs"), help="default: my-labs")
 
-    add = command("build", "regenerate solutions/ and notebooks/ from course/").add_argument
+    add = command(
+        f"{AUTHOR}.build", "regenerate solutions/ and notebooks/ from course/", runs_lab=True
+    ).add_argument
     add("labs", metavar="LAB", nargs="*", help="default: all")
     add("--check", action="store_true", help="write nothing, and fail if something is stale")
     add("--force", action="store_true", help="rebuild, and overwrite generated notebooks that were edited")
 
-    add = command("release", "write what a class receives").add_argument
+    add = command(
+        f"{INSTRUCTOR}.handing_out.release", "write what a class receives", runs_lab=True
+    ).add_argument
     add("labs", metavar="LAB", nargs="+")
     add("-o", "--out", type=Path, required=True, help="a .zip, or a folder")
     add("--solutions", action="store_true", help="add the worked notebooks, without hidden cases")
     add("--allow-spoilers", action="store_true", help="even if one lab gives away another's answers")
     add("--standalone", action="store_true", help="one notebook a lab, which needs no other file: for Colab")
 
-    add = command("gradescope", "write an autograder for Gradescope", lab=True).add_argument
+    add = command(
+        f"{INSTRUCTOR}.gradescope.gradescope", "write an autograder for Gradescope", lab=True, runs_lab=True
+    ).add_argument
     add("-o", "--out", type=Path, required=True, metavar="FILE", help="such as autograder.zip")
 
-    def running_command(name: str, does: str) -> argparse.ArgumentParser:
-        sub = command(name, does, lab=True)
+    def running_command(function: str, does: str) -> argparse.ArgumentParser:
+        sub = command(function, does, lab=True, runs_lab=True)
         add = sub.add_argument_group("how to run students' code").add_argument
         add(
             "--jobs",
@@ -100,23 +106,32 @@ def parser() -> argparse.ArgumentParser:
         )
         return sub
 
-    def grading_command(name: str, does: str) -> argparse.ArgumentParser:
-        sub = running_command(name, does)
+    def grading_command(function: str, does: str) -> argparse.ArgumentParser:
+        sub = running_command(function, does)
         sub.add_argument("--force", action="store_true", help="grade everything again")
         return sub
 
-    add = grading_command("grade", "collect submissions, and grade what is new or changed").add_argument
+    add = grading_command(
+        f"{INSTRUCTOR}.grading.grade", "collect submissions, and grade what is new or changed"
+    ).add_argument
     add("path", metavar="PATH", nargs="?", type=Path, help="an LMS download, a folder or one notebook")
     add("--by", choices=["folder", "file"], help="what one student is, where the names in PATH leave doubt")
 
-    add = command("attempts", "list a student's attempts, or the steps taken on a lab", lab=True).add_argument
+    add = command(
+        f"{INSTRUCTOR}.listing.attempts", "list a student's attempts, or the steps taken on a lab", lab=True
+    ).add_argument
     add("student", metavar="STUDENT", nargs="?")
+    add("-o", "--out", type=Path, metavar="DIR", help="also write the files of that student's attempts")
 
-    add = grading_command("choose", "make one of a student's attempts count").add_argument
+    add = grading_command(
+        f"{INSTRUCTOR}.grading.choose", "make one of a student's attempts count"
+    ).add_argument
     add("student", metavar="STUDENT")
     add("attempt", metavar="ATTEMPT", help="its number in `labs attempts`, or latest")
 
-    add = grading_command("undo", "undo a collection, a choice or a removal").add_argument
+    add = grading_command(
+        f"{INSTRUCTOR}.grading.undo", "undo any step: a collection, a mark, a date, a pair, a join and so on"
+    ).add_argument
     add(
         "step",
         metavar="STEP",
@@ -125,19 +140,29 @@ def parser() -> argparse.ArgumentParser:
         help="its number in `labs attempts` (default: the last)",
     )
 
-    grading_command("remove", "leave a student out of a lab").add_argument("student", metavar="STUDENT")
+    grading_command(f"{INSTRUCTOR}.grading.remove", "leave a student out of a lab").add_argument(
+        "student", metavar="STUDENT"
+    )
 
-    add = command("accept", "take the grader's result where a score waits for you", lab=True).add_argument
+    grading_command(f"{INSTRUCTOR}.grading.adopt", "grade the class on the course's newer version of a lab")
+
+    add = command(
+        f"{INSTRUCTOR}.deciding.accept", "take the grader's result where a score waits for you", lab=True
+    ).add_argument
     add("students", metavar="STUDENT", nargs="*")
     add("--all", action="store_true", help="for every student")
 
-    add = command("score", "set a student's points for one exercise or question", lab=True).add_argument
+    add = command(
+        f"{INSTRUCTOR}.deciding.score", "set a student's points for one exercise or question", lab=True
+    ).add_argument
     add("student", metavar="STUDENT")
     add("exercise", metavar="EXERCISE", help="or total, for work that is missing or unreadable")
     add("points", metavar="POINTS", type=points)
     add("--extra", type=points, metavar="POINTS", help="extra credit, on top")
 
-    add = running_command("mark", "mark a class in the browser, one question at a time").add_argument
+    add = running_command(
+        f"{INSTRUCTOR}.marking.mark", "mark a class in the browser, one question at a time"
+    ).add_argument
     add("--marker", action="append", default=[], metavar="NAME", help="make a link for one more marker")
     add("--new-links", action="store_true", help="end every link that was made before")
     add("--port", type=int, help="default: 8765, or any other if that is taken")
@@ -145,35 +170,43 @@ def parser() -> argparse.ArgumentParser:
     add("--certificate", type=Path, metavar="FILE", help="a PEM file with a certificate and its key: HTTPS")
     add("--no-browser", action="store_true", help="only print the links")
 
-    command("formgrader", "open nbgrader's formgrader")
-
-    add = command("drop", "leave an exercise or question out of everyone's score", lab=True).add_argument
+    add = command(
+        f"{INSTRUCTOR}.deciding.drop", "leave an exercise or question out of everyone's score", lab=True
+    ).add_argument
     add("exercise", metavar="EXERCISE")
     add("--undo", action="store_true", help="count it again")
 
-    add = command("pair", "give students one grade: that of the first who has work", lab=True).add_argument
+    add = command(
+        f"{INSTRUCTOR}.deciding.pair", "give students one grade: that of their best work", lab=True
+    ).add_argument
     add("students", metavar="STUDENT", nargs="+")
     add("--undo", action="store_true", help="grade them apart again")
 
-    add = command("roster", "take the class's people from the LMS's sheet, or list them").add_argument
+    add = command(
+        f"{INSTRUCTOR}.people.roster", "take the class's people from the LMS's sheet, or list them"
+    ).add_argument
     add("sheet", metavar="SHEET", nargs="?", type=Path)
     add("lab", metavar="LAB", nargs="?", help="the lab that a Moodle worksheet is of")
     add("--clear", action="store_true", help="forget the roster")
 
-    add = command("join", "say that several ids are one person").add_argument
+    add = command(f"{INSTRUCTOR}.people.join", "say that several ids are one person").add_argument
     add("ids", metavar="ID", nargs="+", help="an id, or LAB/ID for that lab alone")
     add("--undo", action="store_true", help="part them again")
 
-    add = command("due", "set a due date, or one student's extension", lab=True).add_argument
+    add = command(
+        f"{INSTRUCTOR}.deciding.due", "set a due date, or one student's extension", lab=True
+    ).add_argument
     add("when", metavar="WHEN", type=date, help="such as '2026-12-07 21:00', in the course's time zone")
     add("--student", help="extend it for this student alone")
 
-    add = running_command("feedback", "write a page for each student").add_argument
+    add = running_command(f"{INSTRUCTOR}.handing_out.feedback", "write a page for each student").add_argument
     add("-o", "--out", type=Path, metavar="FILE", help="also write a zip, named as the LMS takes it back")
     add("--partial", action="store_true", help="put work that is not fully marked into the zip too")
-    running_command("report", "write one page on the class")
+    running_command(f"{INSTRUCTOR}.handing_out.report", "write one page on the class")
 
-    add = command("export", "write a CSV of grades, or fill in the LMS's own sheet").add_argument
+    add = command(
+        f"{INSTRUCTOR}.exporting.export", "write a CSV of grades, or fill in the LMS's own sheet"
+    ).add_argument
     add("lab", metavar="LAB", nargs="?")
     add("--all", action="store_true", help="every graded lab, with totals")
     add("-o", "--out", type=Path, required=True, metavar="FILE")
@@ -181,9 +214,11 @@ def parser() -> argparse.ArgumentParser:
     add("--column", help="the heading of the column to fill in")
     add("--partial", action="store_true", help="also fill in scores that still wait for manual marks")
 
-    add = command("sample", "make up a class to try these commands on", lab=True).add_argument
+    add = command(
+        f"{INSTRUCTOR}.handing_out.sample", "make up a class to try these commands on", lab=True
+    ).add_argument
     add("-o", "--out", type=Path, required=True, metavar="DIR")
-    add("--lms", choices=["canvas", "moodle", "blackboard", "brightspace", "plain"], default="canvas")
+    add("--lms", default="canvas", help="such as canvas (the default) or moodle; plain for folders")
     add("--students", type=positive, default=30, metavar="N")
     return top
 
@@ -196,7 +231,7 @@ def main(argv: list[str] | None = None) -> int:
         startup.skip_nbgraders_server()
         atexit.register(gc.freeze)  # or Python would search every library for garbage on its way out
     rest: list[str] = []
-    if argv and argv[0] in TO_JUPYTERLAB and not {"-h", "--help"}.intersection(argv):
+    if argv and argv[0] == "start" and not {"-h", "--help"}.intersection(argv):
         # From the first option on, so that the 8899 of `--port 8899` is not taken for DIR.
         cut = next((index for index, word in enumerate(argv) if word.startswith("-")), len(argv))
         argv, rest = argv[:cut], argv[cut:]
@@ -221,5 +256,4 @@ def _run(args: argparse.Namespace) -> int:
     # Below this, NumPy's libraries end the process or hang as they load, with no error to catch.
     machine.require_address_space(LEAST_MEMORY)
     startup.speed_up_imports()
-    module = next(module for module, names in COMMANDS.items() if args.command in names)
-    return int(getattr(importlib.import_module(module), args.command)(args) or 0)
+    return int(getattr(importlib.import_module(args.module), args.command)(args) or 0)

@@ -13,13 +13,9 @@ def configure(config: Config, config_file: str) -> None:
     root = Path(config_file).resolve().parent
     lay_out(config, root)
     config.Labs.root = str(root)
-    config.ExportApp.plugin_class = "labkit.instructor.reports.nbgrader_export.Export"
+    config.ExportApp.plugin_class = "labkit.instructor.nbgrader.export.Export"
     if "nbgrader.converters" in sys.modules:  # our commands read these settings too, and must start quickly
-        from labkit.instructor.takeover import converters
+        from labkit.instructor.nbgrader import commands
 
-        converters.install()
+        commands.install()
         (root / "grading").mkdir(exist_ok=True)
-    if "nbgrader.server_extensions.formgrader.base" in sys.modules:
-        from labkit.instructor.takeover import formgrader
-
-        formgrader.install()

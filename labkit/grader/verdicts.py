@@ -6,6 +6,9 @@ from typing import Any
 
 import msgspec
 
+ELSEWHERE = "*Typed elsewhere in the notebook:*"  # in a written answer, this heads what was not in its place
+POINTER_WORDS = 15  # an answer shorter than this may only say where the real one is
+
 
 class State(StrEnum):
     PASSED = "passed"
@@ -62,6 +65,17 @@ class Result:
     is_damaged: bool = False  # of unreadable work: it may well hold answers, which cannot be got at
 
     @property
+    def is_begun(self) -> bool:
+        """Whether the work is anything but unreadable or blank."""
+        return bool(self.written) or any(
+            each.state is not State.NOT_ATTEMPTED for each in self.exercises.values()
+        )
+
+    def surely_passes(self, exercise: str) -> bool:
+        verdict = self.exercises.get(exercise)
+        return verdict is not None and verdict.passed and not verdict.doubt
+
+    @property
     def lacks_causes(self) -> bool:
         unexplained = (each.state is State.WRONG and not each.mistake for each in self.exercises.values())
         return not self.has_causes and any(unexplained)
@@ -75,3 +89,8 @@ class Result:
 class Examined:
     result: Result
     notebook: bytes = b""  # as graded, if the bundle asks for it
+
+
+def is_unsure(answer: str | None) -> bool:
+    """Whether the real written answer may be somewhere else."""
+    return len((answer or "").partition(ELSEWHERE)[0].split()) < POINTER_WORDS

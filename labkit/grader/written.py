@@ -12,9 +12,8 @@ from labkit.common import notebook
 from labkit.grader.bundle import Lab
 from labkit.grader.reading import HandedIn, text_of
 from labkit.grader.repair import Item, Repaired
+from labkit.grader.verdicts import ELSEWHERE, is_unsure
 
-ELSEWHERE = "*Typed elsewhere in the notebook:*"
-POINTER_WORDS = 15  # an answer shorter than this may only say where the real one is
 # Six words in a row. Chinese and Japanese have no spaces.
 SENTENCE = re.compile(r"(?<![\w'’])(?:[^\W\d_][\w'’-]{0,30}[,;:.]?\s+){5,}[^\W\d_]+|[\u3040-\u9fff]{8}")
 DEFINITION = re.compile(r"^(def|class)\s", re.MULTILINE)
@@ -50,11 +49,6 @@ def gather(lab: Lab, work: Repaired) -> None:
             work.written[name] = None  # it may be in that code
     merged = {item for item in taken if item.slot is None and item.cell and item.cell.kind == "markdown"}
     work.items[:] = [item for item in work.items if item not in merged]
-
-
-def is_unsure(answer: str | None) -> bool:
-    """Whether the real answer may be somewhere else."""
-    return len((answer or "").partition(ELSEWHERE)[0].split()) < POINTER_WORDS
 
 
 def with_pictures(cell: HandedIn, text: str | None = None) -> str:

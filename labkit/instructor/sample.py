@@ -16,6 +16,7 @@ from labkit.author import build, source
 from labkit.common import files, notebook
 from labkit.common.course import Course
 from labkit.common.errors import LabsError
+from labkit.instructor.lms.system import MadeUp, System, every_system
 
 DUE = datetime(2026, 12, 7, 21, 0)
 ANSWER = "In short, the *shape* of the errors matters: see $J = \\frac{1}{2m}\\sum (f - y)^2$."
@@ -31,11 +32,11 @@ class Student:
 
     @property
     def name(self) -> str:
-        return f"Student {self.number:03}"
+        return _made_up(self.number, self.time).name
 
     @property
     def login(self) -> str:
-        return f"s_{self.number:03}"
+        return _made_up(self.number, self.time).login
 
 
 def students(course: Course, lab: str, count: int, seed: int = 0, troubles: bool = True) -> Iterator[Student]:
@@ -80,52 +81,34 @@ def students(course: Course, lab: str, count: int, seed: int = 0, troubles: bool
         yield Student(number, content[:3000] if trouble == "cut off" else content, wrote, trouble, time)
 
 
-def _path(lms: str, lab: str, student: Student) -> str:
-    file, time, number = f"{lab}{' (1)' * (student.number % 7 == 0)}.ipynb", student.time, student.number
-    clock = f"{time:%b} {time.day}, {time.year} {time.hour % 12 or 12}{time:%M} {'AP'[time.hour // 12]}M"
-    return {
-        "canvas": f"{number:03}student{'_LATE' * (time > DUE)}_{1000 + number}_{90000 + number}_{file}",
-        "moodle": f"{student.name}_{70 + number}_assignsubmission_file/{file}",
-        "blackboard": f"{lab}_{student.login}_attempt_{time:%Y-%m-%d-%H-%M-%S}_{file}",
-        "brightspace": f"{1000 + number}-4242 - {student.name} - {clock}/{file}",
-        "plain": f"{student.login}/{file}",
-    }[lms]
-
-
 def write(course: Course, lab: str, out: Path, lms: str, count: int) -> list[Path]:
-    """A download, and a sheet to fill in, which lists one more student who handed nothing in."""
-    download, sheet = out / "download.zip", out / "sheet.csv"
+    """Write a download, and a sheet to fill in, which lists one more student who handed nothing in."""
+    download, sheet, system = out / "download.zip", out / "sheet.csv", _system(lms, lab)
     if download.exists() or sheet.exists():
         raise LabsError(f"{out} already has a download.zip or a sheet.csv. Choose another folder.")
     build.require_built(course, lab)
     out.mkdir(parents=True, exist_ok=True)
+    people = []
     with zipfile.ZipFile(download, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for student in students(course, lab, count):
-            archive.writestr(_path(lms, lab, student), student.content)
-
-    numbers = range(1, count + 2)
-    if lms == "moodle":
-        rows = [
-            [
-                "Identifier",
-                "Full name",
-                "Email address",
-                "Status",
-                "Grade",
-                "Maximum Grade",
-                "Grade can be changed",
-            ]
-        ]
-        rows += [
-            [f"Participant {70 + n}", f"Student {n:03}", f"s_{n:03}@example.org", "", "", "100.00", "Yes"]
-            for n in numbers
-        ]
-    else:
-        rows = [
-            ["Student", "ID", "SIS Login ID", "Section", f"{lab} (502)"],
-            ["    Points Possible", "", "", "", "10.00"],
-        ]
-        rows += [[f"{n:03}, Student", str(1000 + n), f"s_{n:03}", "ML 101", ""] for n in numbers]
-    csv.writer(text := io.StringIO()).writerows(rows)
+            people.append(_made_up(student.number, student.time))
+            file = f"{lab}{' (1)' * (student.number % 7 == 0)}.ipynb"
+            archive.writestr(str(system.sample_path(lab, people[-1], file)), student.content)
+    people.append(_made_up(count + 1, DUE))
+    # Where a system makes up no sheet, any that has logins will do.
+    sheets = (each.sample_sheet(lab, people) for each in [system, *every_system().values()])
+    csv.writer(text := io.StringIO()).writerows(next(filter(None, sheets)))
     files.write(sheet, text.getvalue().encode())
     return [download, sheet]
+
+
+def _made_up(number: int, time: datetime) -> MadeUp:
+    return MadeUp(number, f"Student {number:03}", f"s_{number:03}", time, is_late=time > DUE)
+
+
+def _system(name: str, lab: str) -> System:
+    known = {each.name.lower() or "plain": each for each in [*every_system().values(), System()]}
+    choices = [name for name, each in known.items() if each.sample_path(lab, _made_up(1, DUE), "")]
+    if name not in choices:
+        raise LabsError(f"--lms takes one of {', '.join(choices)}, and not {name!r}.")
+    return known[name]

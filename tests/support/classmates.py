@@ -5,10 +5,10 @@ import json
 from labkit.common.course import Course
 from labkit.grader.verdicts import Result, State, Status, Verdict
 from labkit.instructor import bundles
-from labkit.instructor.attempts.events import Attempt, Origin, Via
-from labkit.instructor.attempts.ledger import Chosen, Entry
-from labkit.instructor.grading.score import Standing
 from labkit.instructor.marking import likeness
+from labkit.instructor.scoring.attempts import Chosen, Entry
+from labkit.instructor.scoring.standing import Standing
+from labkit.instructor.store.attempts import Attempt
 from tests.support.course import ROOT
 
 CLASSES = json.loads((ROOT / "tests" / "samples" / "classmates.json").read_bytes())
@@ -17,8 +17,8 @@ CLASSES = json.loads((ROOT / "tests" / "samples" / "classmates.json").read_bytes
 def standing_of(student, code, written, content=None, attachment=0):
     verdicts = {name: Verdict(State.PASSED, "", source) for name, source in code.items()}
     attempt = Attempt(student, {"lab.ipynb": content or student}, attachment=attachment, paths=[student])
-    chosen = Chosen(Entry(attempt, None, 1, Via.DOWNLOAD), Origin(), 1, 1)
-    return Standing(student, Result(Status.GRADED, [], verdicts, written), chosen=chosen)
+    result = Result(Status.GRADED, [], verdicts, written)
+    return Standing(student, result, chosen=Chosen(Entry(attempt, None, None), result))
 
 
 def flags_among(lab, students):

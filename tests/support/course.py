@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
-from contextlib import chdir, redirect_stderr, redirect_stdout
+from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,7 +16,10 @@ import pytest
 from labkit import cli
 from labkit.common import notebook
 from labkit.common.course import Course
-from labkit.instructor.grading import gradebook
+from labkit.instructor.gradescope import archive
+from labkit.instructor.grading import folder, giving
+from labkit.instructor.grading.batch import Batch
+from labkit.instructor.grading.examiner import Options
 
 ROOT = Path(__file__).resolve().parents[2]
 LAB = "02-cost"
@@ -82,11 +85,11 @@ class TestCourse(Course):
         return Ran(done.returncode, done.stdout)
 
     def hand_in(self, student, work, lab=LAB):
-        folder = self.folder("submitted", student, lab)
-        folder.mkdir(parents=True, exist_ok=True)
+        place = self.folder("submitted", student, lab)
+        place.mkdir(parents=True, exist_ok=True)
         files = work if isinstance(work, dict) else {f"{lab}.ipynb": work}
         for name, content in files.items():
-            (folder / name).write_bytes(bytes(content))
+            (place / name).write_bytes(bytes(content))
 
     def collect(self, files, *options, lab=LAB, ok=True):
         """Grade a download that holds these files."""
@@ -102,9 +105,37 @@ class TestCourse(Course):
         self.labs("grade", lab, *options)
         return self.rows(lab)
 
+    def gradebook(self):
+        from nbgrader.api import Gradebook
+
+        return Gradebook(self.config.CourseDirectory.db_url)
+
+    @contextmanager
+    def opened(self, lab=LAB):
+        with folder.to_read(self) as opened:
+            yield opened.lab(lab)
+
+    def autograde(self, lab=LAB):
+        """Do what `nbgrader autograde` does, in this process: also write each notebook into autograded/."""
+        with (
+            folder.to_change(self) as opened,
+            Batch(opened.lab(lab), Options(sandbox=LINUX, notebooks=True)) as batch,
+        ):
+            giving.give_for_grading(batch.lab)
+            batch.take_in_submitted()
+            batch.grade(refresh=True)
+        batch.require_no_faults()
+        return self.rows(lab)
+
+    def class_bundle(self, lab=LAB):
+        """The lab with the class's own hidden cases."""
+        with folder.to_change(self) as opened:
+            giving.give_for_grading(opened.lab(lab))
+            return archive.class_bundle(opened.lab(lab))
+
     def mark(self, student, cell, score, comment=None, lab=LAB):
-        """Do what the formgrader does when an instructor types a mark."""
-        with gradebook.opened(self) as book:
+        """Set a mark through nbgrader's own API."""
+        with self.gradebook() as book:
             grade = book.find_grade(cell, lab, lab, student)
             grade.manual_score, grade.needs_manual_grade = score, False
             if comment:
@@ -112,7 +143,7 @@ class TestCourse(Course):
             book.db.commit()
 
     def auto_scores(self, lab=LAB):
-        with gradebook.opened(self) as book:
+        with self.gradebook() as book:
             return {
                 submission.student_id: {
                     grade.name: grade.auto_score for grade in submission.notebooks[0].grades

@@ -6,7 +6,7 @@ import sys
 import uuid
 from contextlib import closing, contextmanager
 
-from labkit.instructor.grading.run import Options
+from labkit.instructor.grading.examiner import Options
 from labkit.instructor.marking.classroom import Classroom
 from labkit.instructor.marking.links import Links
 from labkit.instructor.marking.session import Request, Session
@@ -52,7 +52,7 @@ class Marker:
 
     def open(self, student, part=QUESTION):
         self.send(part=part, pile="")
-        pile = next(pile for pile in self.session.room.parts[part].piles if student in pile.students)
+        pile = next(pile for pile in self.session.room.stacks[part].piles if student in pile.students)
         self.send(part=part, pile=pile.key)
         return self
 

@@ -3,104 +3,83 @@
 from argparse import Namespace
 
 from labkit.common.errors import LabsError
-from labkit.instructor.commands.terminal import course_and_lab, say
-from labkit.instructor.grading import changes, deadlines, decisions, people, policy
-from labkit.instructor.grading import desk as desks
-from labkit.instructor.grading.desk import Desk
-from labkit.instructor.grading.score import Standing
+from labkit.instructor.commands.terminal import lab_to_change, say, say_changes, say_step
+from labkit.instructor.grading import deciding
+from labkit.instructor.grading.open_lab import OpenLab
+from labkit.instructor.store.decisions import CLASS
 
 
 def due(args: Namespace) -> None:
-    with desks.opened(*course_and_lab(args)) as desk:
-        lab, clock = desk.submissions.lab, desk.submissions.course.clock
-        student = desk.id_ahead_of_work(args.student) if args.student else deadlines.CLASS
-        before = changes.in_gradebook(desk.db, lab.name)
-        desk.book.update_or_create_assignment(lab.name)
-        deadlines.give(desk.db, clock, lab.name, student, args.when)
-        changed = changes.since(before, list(desk.publish().values()))
-        when = deadlines.read(desk.db, clock, lab.name).of(student)
+    with lab_to_change(args) as lab:
+        student = deciding.ahead_of_work(lab, args.student) if args.student else CLASS
+        before, clock = lab.scored.everyone, lab.course.clock
+        step = deciding.set_due(lab, student, args.when)
+        when = lab.scored.deadlines.of(student)
         assert when
-        say(f"{lab.name} is due at {clock.show(when)}{f' for {student}' if student else ''}.")
-        _say_if_unknown(desk, [student] if student else [])
-    if when != clock.in_utc(args.when):
-        print("That is the class's due date, which an extension cannot bring forward.")
-    if changed:
-        print("Scores that changed:")
-    for line in changed:
-        say(f"  {line}")
+        say(f"Step {step.number}: {lab.name} is due at {clock.show(when)}{student and f' for {student}'}.")
+        if when != clock.in_utc(args.when):
+            print("That is the class's due date or a partner's, which an extension cannot bring forward.")
+        _say_if_unknown(lab, [student] if student else [])
+        say_changes(before, lab)
 
 
 def accept(args: Namespace) -> None:
     if bool(args.students) == args.all:
         raise LabsError("Name the students whose results you accept, or give --all.")
-    with desks.opened(*course_and_lab(args)) as desk:
-        everyone = desk.everyone()
-        wanted = [desk.standing_of(name, everyone) for name in args.students] or everyone.values()
-        due = {each.student: each for each in wanted if each.can_be_accepted and not each.shared_from}
-        accepted = {student: decisions.accept(desk.db, desk.lab, each) for student, each in due.items()}
-        desk.publish()
-        everyone = desk.everyone()
-        for student, dropped in accepted.items():
-            _say_standing(everyone[student], desk)
-            for name in dropped:
-                say(f"  {name} now passes, so your lower mark for it is dropped. `labs score` sets it again.")
-    if not accepted:
-        print("Nothing waits that can be accepted.")
+    with lab_to_change(args) as lab:
+        found = [deciding.standing_of(lab, name) for name in args.students or lab.scored.own]
+        wanted = {each.student: each for each in found if each.waits or each.to_review}
+        step = deciding.accept(lab, list(wanted.values()))
+        if step is None:
+            print("Nothing waits that can be accepted.")
+            return
+        say_step(step)
+        for student, before in wanted.items():
+            _say_standing(lab, student)
+            for name in before.to_review:
+                if deciding.is_outgrown(before, name):
+                    say(
+                        f"  {name} now passes, so your lower mark for it is dropped. `labs score` sets it again."
+                    )
 
 
 def score(args: Namespace) -> None:
-    with desks.opened(*course_and_lab(args)) as desk:
-        standing = desk.standing_of(args.student, desk.everyone())
-        decisions.set_mark(desk.db, desk.lab, standing, args.exercise, args.points, args.extra)
-        desk.publish([standing.student])
-        _say_standing(desk.everyone()[standing.student], desk)
+    with lab_to_change(args) as lab:
+        standing = deciding.standing_of(lab, args.student)
+        say_step(deciding.set_mark(lab, standing, args.exercise, args.points, args.extra))
+        _say_standing(lab, standing.student)
 
 
 def drop(args: Namespace) -> None:
-    with desks.opened(*course_and_lab(args)) as desk:
-        policy.set_dropped(desk.db, desk.submissions.lab, args.exercise, not args.undo)
-        desk.publish()
-        happened = "counts again" if args.undo else "is dropped for everyone"
-        say(f"{args.exercise} {happened}. {desk.lab.name} is now out of {desk.lab.total:g}.")
+    with lab_to_change(args) as lab:
+        say_step(deciding.drop(lab, args.exercise, not args.undo))
+        say(f"{lab.name} is now out of {lab.scored.counted.total:g}, for everyone.")
 
 
 def pair(args: Namespace) -> None:
-    with desks.opened(*course_and_lab(args)) as desk:
-        lab, students = desk.lab.name, list(dict.fromkeys(map(desk.id_ahead_of_work, args.students)))
-        if args.undo:
-            _unpair(desk, {*args.students, *students})
-            return
-        if len(students) < 2:
-            raise LabsError("Name at least two different students.")
-        for team in people.People(desk.db).pairs(lab):
-            if set(team) & set(students) and not set(team) <= set(students):
-                raise LabsError(
-                    f"{' and '.join(team)} are paired already. Name them all, or --undo that first."
-                )
-        people.pair(desk.db, lab, students)
-        desk.publish()
-        everyone = desk.everyone()
-        sources = [everyone[name].shared_from for name in students if name in everyone]
-        whose = next(filter(None, sources), "the first of them who hands any in")
-        say(f"{' and '.join(students)} share a grade for {lab}: that of the work of {whose}.")
-        _say_if_unknown(desk, students)
+    with lab_to_change(args) as lab:
+        students = list(dict.fromkeys(deciding.ahead_of_work(lab, name) for name in args.students))
+        before = lab.scored.everyone
+        say_step((deciding.unpair if args.undo else deciding.pair)(lab, students))
+        if not args.undo:
+            sources = [
+                lab.scored.everyone[name].shared_from for name in students if name in lab.scored.everyone
+            ]
+            so_far = "".join(f", so far that of {source}" for source in set(sources) - {""})
+            say(f"They share the grade of their best work{so_far}.")
+            _say_if_unknown(lab, students)
+        say_changes(before, lab)
 
 
-def _unpair(desk: Desk, names: set[str]) -> None:
-    teams = [team for team in people.People(desk.db).pairs(desk.lab.name) if names.intersection(team)]
-    if not teams:
-        raise LabsError(f"No pair in {desk.lab.name} has {' or '.join(sorted(names))} in it.")
-    people.part_pairs(desk.db, desk.lab.name, list(names))
-    desk.publish()
-    for team in teams:
-        say(f"{' and '.join(team)} no longer share a grade.")
+def _say_if_unknown(lab: OpenLab, names: list[str]) -> None:
+    for name in names:
+        if not deciding.is_known(lab, name):
+            say(
+                f"Nobody is known as {name} yet, so check the spelling. With `labs roster`, names are checked."
+            )
 
 
-def _say_if_unknown(desk: Desk, names: list[str]) -> None:
-    for name in filter(lambda name: desk.id_of(name) is None, names):
-        say(f"Nobody is known as {name} yet, so check the spelling. With `labs roster`, names are checked.")
-
-
-def _say_standing(standing: Standing, desk: Desk) -> None:
-    points = "no score" if standing.score is None else f"{standing.score:g} of {desk.lab.total:g}"
+def _say_standing(lab: OpenLab, student: str) -> None:
+    standing = lab.scored.shared(student)
+    points = "no score" if standing.score is None else f"{standing.score:g} of {lab.scored.counted.total:g}"
     say(f"{standing.label}: {points}" + (f" ({standing.note})" if standing.note else ""))

@@ -2,12 +2,15 @@
 
 from argparse import Namespace
 
+from labkit.author import build
 from labkit.common import files
 from labkit.common.course import Course, choose
 from labkit.common.errors import LabsError
 from labkit.grader.bundle import Lab
 from labkit.instructor import outputs
+from labkit.instructor.commands.terminal import say_handed_out
 from labkit.instructor.gradescope import archive, memory
+from labkit.instructor.grading import folder, giving
 
 
 def gradescope(args: Namespace) -> None:
@@ -18,8 +21,12 @@ def gradescope(args: Namespace) -> None:
             f"Gradescope takes a zip, so -o must name a file such as autograder.zip, not {args.out}."
         )
     outputs.require_free_file(course, args.out)
-    bundle = archive.class_bundle(course, name)
-    files.write(args.out, archive.pack(course, bundle))
+    with folder.to_change(course) as opened:
+        lab = opened.lab(name)
+        build.require_current(course, name)
+        say_handed_out(lab, giving.hand_out(lab))
+        bundle = archive.class_bundle(lab)
+        files.write(args.out, archive.pack(course, bundle))
     print(f"Wrote {args.out} for {name}. It holds the answers and your hidden cases: keep it from students.")
     print("In Gradescope, make a programming assignment with these settings, and upload the zip to it.")
     for setting in _settings(bundle.lab):

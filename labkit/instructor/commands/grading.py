@@ -1,5 +1,6 @@
-"""Commands that change which attempts count. Each ends by grading what that makes new."""
+"""Commands that change which work counts, or on what. Each ends by grading what that makes new."""
 
+import shlex
 import sys
 from argparse import Namespace
 from collections import Counter
@@ -8,161 +9,70 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
-from typing import TYPE_CHECKING
 
-from labkit.common.errors import LabsError
-from labkit.grader.bundle import Lab
-from labkit.instructor import bundles
-from labkit.instructor.attempts import ledger
-from labkit.instructor.attempts.events import Choice, Collection, Event, Removal, Undo, Via
-from labkit.instructor.attempts.submissions import Submissions
-from labkit.instructor.commands.terminal import course_and_lab, say
-from labkit.instructor.grading import folder, run
-from labkit.instructor.grading.score import needing_attention
-from labkit.instructor.lms.collect import Collected, collect
-
-if TYPE_CHECKING:
-    from labkit.instructor.grading.batch import Summary
+from labkit.instructor.commands.terminal import (
+    lab_to_change,
+    say,
+    say_changes,
+    say_if_outdated,
+    say_list,
+    say_step,
+)
+from labkit.instructor.grading import deciding, giving
+from labkit.instructor.grading.batch import Batch
+from labkit.instructor.grading.collect import Collected, collect
+from labkit.instructor.grading.examiner import Options
+from labkit.instructor.grading.open_lab import OpenLab
+from labkit.instructor.nbgrader import inbox
+from labkit.instructor.scoring.standing import Standing, needing_attention
+from labkit.instructor.store.decisions import Collect, Step
 
 
 def grade(args: Namespace) -> None:
-    def change(submissions: Submissions) -> None:
+    with _then_grade(args, refresh=True) as batch:
         if args.path:
-            _say_collected(collect(submissions, args.path, args.by), args.path, submissions.lab.name)
-
-    _grade(args, change)
-
-
-def _say_collected(collected: Collected, path: Path, lab: str) -> None:
-    whose = collected.students[0] if len(collected.students) == 1 else f"{len(collected.students)} students"
-    origin = f"a {collected.lms} download" if collected.lms else path
-    step = f"as step {collected.number}" if collected.number else "as once before"
-    say(f"Collected the work of {whose} from {origin}, {step}.")
-    if collected.classes:
-        say(f"  Read as folders of students, and not as one student each: {', '.join(collected.classes)}.")
-    for name, why in collected.unplaced.items():
-        say(f"  Not placed: {name}: {why}.")
-    if collected.replaced:
-        whom = ", ".join(f"{student} (step {number})" for student, number in collected.replaced.items())
-        say(f"  A new attempt replaces an earlier one, for {whom}.")
-        if not collected.lms:
-            say(f"  If that is another person's, run `labs undo {lab} {collected.number}`, and rename one.")
-    if collected.outdated:
-        say(f"  A later attempt was collected before, for {', '.join(collected.outdated)}.")
-    if collected.removed:
-        say(f"  Removed from this lab, and so not graded: {', '.join(collected.removed)}.")
-
-
-def _say_taken_in(submissions: Submissions) -> None:
-    event = submissions.events.get(submissions.taken_in or 0)
-    if not isinstance(event, Collection):
-        return
-    say(f"Step {submissions.taken_in} {_describe(event)}.")
-    for attempt in event.attempts:
-        chosen = submissions.chosen.get(attempt.student)
-        if chosen is None or chosen.entry.attempt != attempt:
-            why = chosen.note if chosen else "they are removed from this lab"
-            say(f"  The work of {attempt.student} there does not count: {why}.")
+            collected = collect(batch.lab, batch.examiner.handout, args.path, args.by)
+            _say_collected(collected, args.path, batch.lab.name)
 
 
 def choose(args: Namespace) -> None:
-    def change(submissions: Submissions) -> None:
-        student = _student(submissions, args.student)
-        attempts = {
-            str(number): each.attempt for number, each in enumerate(submissions.students[student].entries, 1)
-        }
-        if args.attempt not in [*attempts, "latest"]:
-            raise LabsError(f"{student} has no attempt {args.attempt}. Give 1 to {len(attempts)}, or latest.")
-        _add(submissions, Choice(student, attempts.get(args.attempt)))
-
-    _grade(args, change)
+    with _then_grade(args) as batch:
+        say_step(deciding.choose(batch.lab, args.student, args.attempt))
 
 
 def remove(args: Namespace) -> None:
-    _grade(args, lambda submissions: _add(submissions, Removal(_student(submissions, args.student))))
+    with _then_grade(args) as batch:
+        say_step(deciding.remove(batch.lab, args.student))
 
 
 def undo(args: Namespace) -> None:
-    def change(submissions: Submissions) -> None:
-        standing = ledger.in_force(submissions.events)
-        # Not the step that this very command has just added, which the instructor has never seen.
-        number = args.step or max(standing.keys() - {submissions.taken_in}, default=0)
-        event = standing.get(number)
-        if event is None:
-            raise LabsError(
-                f"There is no such step to undo. `labs attempts {submissions.lab.name}` lists them."
-            )
-        if isinstance(event, Collection) and event.via is Via.FORMAT_1:
-            raise LabsError(f"Step {number} is all the work from before the upgrade. Use `labs remove`.")
-        submissions.add(Undo(number))
-        say(f"Undid step {number}, which {_describe(event)}.")
-
-    _grade(args, change)
+    with _then_grade(args) as batch:
+        step = deciding.step_to_undo(batch.lab, args.step)
+        undoing = deciding.undo(batch.lab, step)
+        say(f"Undid step {step.number}, which {step.says}. Undoing step {undoing.number} brings it back.")
 
 
-def attempts(args: Namespace) -> None:
-    course, name = course_and_lab(args)
-    with folder.to_read(course, bundles.published(course, name).lab) as submissions:
-        if args.student:
-            _list_attempts(submissions, _student(submissions, args.student))
-            return
-        standing, times = ledger.in_force(submissions.events), submissions.store.times(name)
-        for number, event in submissions.events.items():
-            undone = "" if number in standing or isinstance(event, Undo) else " (undone)"
-            say(f"{number:>3}  {course.clock.show(times[number])}  {_describe(event)}{undone}")
+def adopt(args: Namespace) -> None:
+    with _then_grade(args) as batch:
+        step, differences = giving.adopt(batch.lab)
+        say_list(f"Step {step.number} {step.says}:", differences)
 
 
-def _list_attempts(submissions: Submissions, student: str) -> None:
-    chosen = submissions.chosen.get(student)
-    for number, entry in enumerate(submissions.students[student].entries, 1):
-        when = submissions.course.clock.show(entry.time) if entry.time else "no time given"
-        if entry.attempt.attachment:
-            when = f"attachment {entry.attempt.attachment}"
-        files = ", ".join(entry.attempt.files) or "no files"
-        counts = "  (counts)" if chosen and chosen.number == number else ""
-        say(f"{number:>3}  {when}  from step {entry.collection}: {files}{counts}")
-    if submissions.students[student].removed:
-        say(f"{student} is removed from this lab.")
-
-
-def _student(submissions: Submissions, name: str) -> str:
-    if not submissions.find(name) and submissions.students:
-        from labkit.instructor.grading import desk, gradebook  # slow to load, and only the roster needs it
-
-        with gradebook.opened(submissions.course) as book:
-            name = desk.id_of(book.db, submissions, name) or name
-    return submissions.named(name)
-
-
-def _add(submissions: Submissions, event: Event) -> None:
-    say(f"Step {submissions.add(event)} {_describe(event)}.")
-
-
-def _describe(event: Event) -> str:
-    match event:
-        case Collection():
-            count = len({attempt.student for attempt in event.attempts})
-            return f"collected {count} student{'s' * (count != 1)} from {event.source}"
-        case Choice():
-            return f"chose {'an' if event.attempt else 'the latest'} attempt for {event.student}"
-        case Removal():
-            return f"removed {event.student}"
-        case Undo():
-            return f"undid step {event.number}"
-
-
-def _grade(args: Namespace, change: Callable[[Submissions], None]) -> None:
-    course, name = course_and_lab(args)
-
-    def report_and_change(submissions: Submissions) -> None:
-        _say_taken_in(submissions)
-        change(submissions)
-
-    with _progress_bar(name) as progress:
-        options = replace(run.Options.given(args, course), force=args.force, progress=progress)
-        lab, summary = run.grade(course, name, options, report_and_change)
-    _summarise(lab, summary)
-    run.require_no_faults(summary)
+@contextmanager
+def _then_grade(args: Namespace, refresh: bool = False) -> Iterator[Batch]:
+    """Take in submitted/, let the block add to the record, and grade what then has no result."""
+    with lab_to_change(args) as lab, _progress_bar(lab.name) as progress:
+        with Batch(lab, replace(Options.given(args, lab.course), progress=progress)) as batch:
+            if refresh or (not lab.record.given and inbox.folders_in(lab.course, lab.name)):
+                giving.give_for_grading(lab)
+            before = lab.scored.everyone
+            by_hand = batch.take_in_submitted()
+            say_step(by_hand)
+            yield batch
+            batch.grade(refresh)
+        _say_passed_over(lab, by_hand)
+        _summarise(lab, before, len(batch.examined))
+    batch.require_no_faults()
 
 
 @contextmanager
@@ -181,28 +91,85 @@ def _progress_bar(name: str) -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def _summarise(lab: Lab, summary: "Summary") -> None:
-    standings = summary.standings
-    if attention := needing_attention(standings):
-        print("Needs attention:")
-        for standing in attention:
-            say(f"  {standing.status:<10}  {standing.label}: {'; '.join(standing.alerts)}")
-    if summary.changes:
-        print("Scores that changed:")
-        for line in summary.changes:
-            say(f"  {line}")
+def _say_collected(collected: Collected, path: Path, lab: str) -> None:
+    whose = collected.students[0] if len(collected.students) == 1 else f"{len(collected.students)} students"
+    origin = f"a {collected.lms} download" if collected.lms else path
+    step = f"as step {collected.number}" if collected.number else "as once before"
+    say(f"Collected the work of {whose} from {origin}, {step}.")
+    for name, why in collected.unplaced.items():
+        say(f"  Not placed: {name}: {why}.")
+    notes = {
+        "Read as folders of students, and not as one student each:": collected.classes,
+        "Their attempts cannot be put in order, so the best copy among them counts:": collected.unordered,
+        "A later attempt was collected before, for": collected.outdated,
+        "Removed from this lab, and so not graded:": collected.removed,
+        "A new attempt replaces an earlier one, for": [
+            f"{who} (step {at})" for who, at in collected.replaced.items()
+        ],
+    }
+    for note, names in notes.items():
+        if names:
+            say(f"  {note} {', '.join(names)}.")
+    if collected.replaced and not collected.lms:
+        say(f"  If that is another person's, run `labs undo {lab} {collected.number}`, and rename one.")
+
+
+def _say_passed_over(lab: OpenLab, by_hand: Step | None) -> None:
+    collections = [each for each in by_hand.decisions if isinstance(each, Collect)] if by_hand else []
+    for attempt in (attempt for each in collections for attempt in each.attempts):
+        chosen = lab.scored.chosen.get(attempt.student)
+        if attempt.student in lab.students.left:
+            say(f"The work of {attempt.student} there does not count: they are removed from this lab.")
+        elif chosen and chosen.entry.attempt != attempt:
+            say(f"The work of {attempt.student} there does not count: {chosen.note}.")
+
+
+def _summarise(lab: OpenLab, before: dict[str, Standing], examined: int) -> None:
+    standings = list(lab.scored.everyone.values())
+    attention = [
+        f"{each.status:<10}  {each.label}: {'; '.join(each.alerts)}" for each in needing_attention(standings)
+    ]
+    say_list("Needs attention:", attention)
+    say_list("Not known to be one person on the roster, so no row gets their grade:", _strangers(lab))
+    say_changes(before, lab)
     statuses = Counter(standing.status for standing in standings).most_common()
     tally = ", ".join(f"{number} {status}" for status, number in statuses) or "no students"
-    print(f"{lab.name}: {tally} ({summary.examined} new or changed).")
+    print(f"{lab.name}: {tally} ({examined} new or changed).")
     if scores := [standing.score for standing in standings if standing.score is not None]:
-        spread = f"from {min(scores):g} to {max(scores):g} of {lab.total:g}"
+        spread = f"from {min(scores):g} to {max(scores):g} of {lab.scored.counted.total:g}"
         print(f"Scores run {spread}, with a median of {median(scores):g}.")
     if unmarked := sum(len(standing.unmarked) for standing in standings if not standing.shared_from):
         print(f"Written answers to mark: {unmarked}. `labs mark {lab.name}` opens them.")
-    if summary.unclaimed:
-        say(f"No work has come under these names, which have extensions: {', '.join(summary.unclaimed)}.")
+    _say_of_lateness(lab, standings)
     if any(standing.waits for standing in standings):
         print(
             f"Where a score waits, `labs accept {lab.name} STUDENT` takes the grader's result, "
             f"and `labs score {lab.name} STUDENT EXERCISE POINTS` sets your own."
         )
+    say_if_outdated(lab)
+
+
+def _strangers(lab: OpenLab) -> list[str]:
+    """A line for each student whose work is tied to nobody, with whose it may be."""
+    people, lines = lab.students.people, []
+    for student, standing in lab.scored.own.items() if people.roster.people else ():
+        match = people.match(student, standing.origin)
+        if standing.chosen and not match.people and not standing.origin.anonymous:
+            offers = [
+                f" If it is {people.roster.people[id_].name}'s: labs join {shlex.join([student, id_])}"
+                for id_ in match.offers
+            ]
+            lines.append(f"{standing.label}.{';'.join(offers)}")
+    return lines
+
+
+def _say_of_lateness(lab: OpenLab, standings: list[Standing]) -> None:
+    deadlines = lab.scored.deadlines
+    if lab.folder.settings.penalty and not deadlines.due:
+        print(f"A late penalty is set, but {lab.name} has no due date. `labs due` gives it one.")
+    if untimed := sum(standing.is_untimed for standing in standings):
+        print(f"No time is known for {untimed} of these, so no late penalty applies to them.")
+    # An extension can be given to a name that nobody has used yet, so it may be misspelt.
+    unclaimed = [name for name in deadlines.extensions if not deciding.is_known(lab, name)]
+    if unclaimed and any(each.late or each.origin.late for each in standings):
+        say(f"No work has come under these names, which have extensions: {', '.join(unclaimed)}.")

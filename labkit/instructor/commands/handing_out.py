@@ -1,30 +1,46 @@
-"""Commands that give something out: a made-up class, the formgrader and pages."""
+"""Commands that give something out: a release, a made-up class, and pages."""
 
 import time
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from labkit.common import files, jupyterlab
+from labkit.common import files
 from labkit.common.archives import zipped
-from labkit.common.course import Course
+from labkit.common.course import Course, choose
 from labkit.common.errors import LabsError
 from labkit.instructor import outputs
-from labkit.instructor.commands.terminal import course_and_lab, say, say_remarks
+from labkit.instructor.commands.terminal import say, say_handed_out, say_if_outdated, say_remarks
+from labkit.instructor.grading import causes, folder, giving
+from labkit.instructor.grading.examiner import Options
+from labkit.instructor.grading.open_lab import OpenLab
 
 
-def formgrader(args: Namespace) -> int:
-    return jupyterlab.run(Course.here().root, "/formgrader", args.rest)
+def release(args: Namespace) -> None:
+    from labkit.instructor.release import release, release_standalone
+
+    course = Course.here()
+    labs = sorted({choose(name, course.built) for name in args.labs})
+    if args.standalone:
+        names = release_standalone(course, labs, args.out, args.solutions, args.allow_spoilers)
+        print(f"Wrote {', '.join(names)} in {args.out}.")
+    else:
+        release(course, labs, args.out, args.solutions, args.allow_spoilers)
+        print(f"Wrote {args.out} with {', '.join(labs)}{' and the solutions' if args.solutions else ''}.")
+    with folder.to_change(course) as opened:
+        for lab in map(opened.lab, labs):
+            say_handed_out(lab, giving.hand_out(lab))
 
 
 def sample(args: Namespace) -> None:
     from labkit.instructor import sample
 
-    for path in sample.write(*course_and_lab(args), args.out, args.lms, args.students):
+    course = Course.here()
+    for path in sample.write(course, choose(args.lab, course.built), args.out, args.lms, args.students):
         print(f"Wrote {path}")
 
 
 def feedback(args: Namespace) -> None:
-    from labkit.instructor.grading import folder, standings
-    from labkit.instructor.lms.returning import TAKE_FEEDBACK
     from labkit.instructor.reports import archive, pages
 
     if args.out:
@@ -33,32 +49,32 @@ def feedback(args: Namespace) -> None:
             raise LabsError(f"-o takes a name that ends in .zip, not {args.out}.")
     elif args.partial:
         raise LabsError("--partial goes with -o.")
-    course, name = _with_causes(args)
-    lab, everyone = standings.current(course, name, brief=False)
-    written = pages.write(course, lab, everyone)
-    print(f"Wrote {len(written)} pages, as grading/feedback/<student>/{name}/{name}.html")
-    if not args.out:
-        return
-    with folder.to_read(course, lab) as submissions:
-        back = archive.of(lab, everyone, submissions.students, args.partial)
+    with _with_causes(args) as lab:
+        scored = lab.graded()
+        written = pages.write(lab.course, scored.counted, list(scored.everyone.values()))
+        print(f"Wrote {len(written)} pages, as grading/feedback/<student>/{lab.name}/{lab.name}.html")
+        if not args.out:
+            return
+        back = archive.of(scored, args.partial)
     files.write(args.out, zipped(back.contents, time.localtime()[:6]))
     say_remarks(back.remarks)
-    advice = TAKE_FEEDBACK.get(back.lms, "It has a folder for each student, to send as you wish.")
+    advice = back.system.how_to_return or "It has a folder for each student, to send as you wish."
     say(f"Wrote {args.out} with feedback for {len(back.contents)}. {advice}")
 
 
 def report(args: Namespace) -> None:
-    from labkit.instructor.grading import standings
     from labkit.instructor.reports import report
 
-    course, name = _with_causes(args)
-    written = report.write(course, *standings.current(course, name, brief=False))
-    print(f"Wrote {written.relative_to(course.root).as_posix()}")
+    with _with_causes(args) as lab:
+        scored, records = lab.graded(), giving.bundle_of(lab).lab.records
+        written = report.write(lab.course, scored.counted, list(scored.everyone.values()), records)
+    print(f"Wrote {written.relative_to(lab.course.root).as_posix()}")
 
 
-def _with_causes(args: Namespace) -> tuple[Course, str]:
-    from labkit.instructor.grading import causes, run
-
-    course, name = course_and_lab(args)
-    causes.find_and_store(course, name, run.Options.given(args, course))
-    return course, name
+@contextmanager
+def _with_causes(args: Namespace) -> Iterator[OpenLab]:
+    course = Course.here()
+    causes.find_and_store(course, args.lab, Options.given(args, course))
+    with folder.to_read(course) as opened:
+        say_if_outdated(opened.lab(args.lab))
+        yield opened.lab(args.lab)

@@ -14,25 +14,27 @@ from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
 from tornado.web import Application
 
+from labkit.common.course import Course
 from labkit.common.errors import LabsError
-from labkit.instructor.commands.terminal import course_and_lab, say
-from labkit.instructor.grading import run
-from labkit.instructor.grading.marks import INSTRUCTOR
+from labkit.instructor.commands.terminal import say, say_if_outdated
+from labkit.instructor.grading import folder
+from labkit.instructor.grading.examiner import Options
 from labkit.instructor.marking import server
 from labkit.instructor.marking.classroom import Classroom
 from labkit.instructor.marking.links import Links
 from labkit.instructor.marking.session import Session
+from labkit.instructor.store.decisions import INSTRUCTOR
 
 PORT = 8765
 LARGEST_REQUEST = 2**20
 
 
 def mark(args: Namespace) -> None:
-    course, name = course_and_lab(args)
-    if not course.grading.is_dir():
-        raise LabsError(f"{name} has not been graded. Run `labs grade {name}` first.")
+    course = Course.here()
+    with folder.to_read(course) as opened:
+        name = opened.lab(args.lab).name
     encryption = _encryption(args.certificate)
-    links, options = Links(course, name, args.marker, args.new_links), run.Options.given(args, course)
+    links, options = Links(course, name, args.marker, args.new_links), Options.given(args, course)
     with closing(Session(lambda: Classroom(course, name, options, links))) as session:
         sockets = _listen(args.host, args.port)
         address, port = sockets[0].getsockname()[:2]
@@ -41,6 +43,7 @@ def mark(args: Namespace) -> None:
         print(f"Marking {name}. Each link is one person's. Ctrl-C stops it, and every mark is saved already.")
         for marker, token in links.tokens.items():
             say(f"  {marker}: {start}/{token}/")
+        say_if_outdated(session.room.lab)
         if not encryption and not ipaddress.ip_address(address).is_loopback:
             print("Without --certificate, anyone on the network between can read the links and the work.")
         print(end="", flush=True)

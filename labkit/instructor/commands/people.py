@@ -3,67 +3,55 @@
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
-from labkit.common.course import Course, choose
+from labkit.common.course import Course
 from labkit.common.errors import LabsError
-from labkit.instructor.commands.terminal import say
-from labkit.instructor.grading import desk, people
-from labkit.instructor.grading.people import People
-from labkit.instructor.lms import roster as rosters
+from labkit.instructor.commands.terminal import say, say_list, say_step
+from labkit.instructor.grading import changes, enrolling, folder
+from labkit.instructor.grading.folder import GradingFolder
+from labkit.instructor.lms.system import read_sheet
+from labkit.instructor.lms.table import Table
 
 
 def roster(args: Namespace) -> None:
-    course = Course.here()
     if args.clear and args.sheet:
         raise LabsError("--clear takes no sheet. Clear the roster first, then give the sheet.")
-    lab = args.lab and choose(args.lab, course.built)
-    listed, enrolments = rosters.read(args.sheet) if args.sheet else ([], [])
-    with _gradebook(course) as db:
+    with _term_to_change() as opened:
         if args.clear:
-            people.forget_roster(db)
-        if listed:
-            people.enrol(db, listed, lab, enrolments)
-        everyone = People(db).roster
-    for person in everyone.values() if not listed else ():
-        say(f"{person.id}  {person.name}")
-    print(f"The roster has {len(everyone)} people.")
-    if enrolments and not lab:
-        print("For a lab with teams, namesakes or blind marking, also give its own worksheet, and its name.")
+            say_step(enrolling.clear_roster(opened))
+        elif args.sheet:
+            _take_sheet(opened, args)
+        else:
+            for person in opened.roster.people.values():
+                say(f"{person.id}  {person.name}")
+        print(f"The roster has {len(opened.roster.people)} people.")
+
+
+def _take_sheet(opened: GradingFolder, args: Namespace) -> None:
+    table, lab = Table(args.sheet), opened.lab(args.lab).name if args.lab else ""
+    sheet = read_sheet(table, None)
+    say_step(enrolling.enrol(opened, sheet, args.sheet.name, lab))
+    if sheet.seats and not lab:
+        print(
+            "For teams, namesakes, blind marking or a late penalty, give a lab's own worksheet, and its name."
+        )
+    if table.may_misspell:
+        print(
+            f"It is not in UTF-8, and was read as {table.encoding}. If that misspells names, save it as CSV UTF-8."
+        )
 
 
 def join(args: Namespace) -> None:
-    course = Course.here()
-    with _gradebook(course) as db:
-        known = People(db)
-        ids = list(dict.fromkeys(_id_of(name, known, course) for name in args.ids))
-        if args.undo:
-            joined = [id_ for id_ in ids if len(known.same(id_)) > 1]
-            if not joined:
-                raise LabsError(f"Nothing is joined with {' or '.join(ids)}.")
-            people.part_ids(db, joined)
-            say(f"Apart again: {', '.join(sorted({same for id_ in joined for same in known.same(id_)}))}.")
-        elif len(ids) < 2:
-            raise LabsError("Name at least two different ids.")
-        else:
-            say(f"One person: {', '.join(people.join(db, ids))}.")
-
-
-def _id_of(name: str, known: People, course: Course) -> str:
-    lab, _, student = name.partition("/")
-    if name in known.in_gradebook or len(known.same(name)) > 1:
-        return name
-    if student in known.in_gradebook:
-        return f"{choose(lab, course.built)}/{student}"
-    if person := known.find(name):
-        return person
-    raise LabsError(f"{name!r} is nobody's id. Use those of `labs export --all` or `labs roster`.")
+    with _term_to_change() as opened:
+        say_step((enrolling.unjoin if args.undo else enrolling.join)(opened, args.ids))
 
 
 @contextmanager
-def _gradebook(course: Course) -> Iterator[Any]:
-    if not course.built:
-        raise LabsError("This course has no lab yet. Run `labs build` first.")
-    with desk.opened(course, course.built[0]) as any_lab:  # which locks and migrates the folder
-        yield any_lab.db
-        any_lab.db.commit()
+def _term_to_change() -> Iterator[GradingFolder]:
+    """Open every lab, since who is who decides extensions, pairs and times in each."""
+    with folder.to_change(Course.here()) as opened:
+        labs = [opened.lab(name) for name in opened.given]
+        before = [lab.scored.everyone for lab in labs]
+        yield opened
+        for lab, earlier in zip(labs, before, strict=True):
+            say_list(f"Scores that changed in {lab.name}:", changes.between(earlier, lab.scored.everyone))

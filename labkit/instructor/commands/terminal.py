@@ -1,13 +1,14 @@
-"""What the instructor's commands have in common: which lab is meant, and printing."""
+"""What the instructor's commands print in common."""
 
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from labkit.common.course import Course, choose
-
-
-def course_and_lab(args: Namespace) -> tuple[Course, str]:
-    course = Course.here()
-    return course, choose(args.lab, course.built)
+from labkit.common.course import Course
+from labkit.instructor.grading import changes, folder
+from labkit.instructor.grading.open_lab import OpenLab
+from labkit.instructor.scoring.standing import Standing
+from labkit.instructor.store.decisions import Step
 
 
 def say(text: str) -> None:
@@ -15,6 +16,45 @@ def say(text: str) -> None:
     print("".join(letter if letter.isprintable() else "?" for letter in text))
 
 
+def say_list(heading: str, lines: list[str]) -> None:
+    if lines:
+        say(heading)
+    for line in lines:
+        say(f"  {line}")
+
+
 def say_remarks(remarks: dict[str, list[str]]) -> None:
     for what, whom in remarks.items():
         say(f"{what}: {'; '.join(whom)}")
+
+
+def say_step(step: Step | None) -> None:
+    if step:
+        say(f"Step {step.number} {step.says}.")
+
+
+def say_changes(before: dict[str, Standing], lab: OpenLab) -> None:
+    say_list("Scores that changed:", changes.between(before, lab.scored.everyone))
+
+
+def say_if_outdated(lab: OpenLab) -> None:
+    if lab.is_outdated:
+        print(
+            f"The course has another version of {lab.name} than the class was given. `labs adopt {lab.name}` takes it."
+        )
+
+
+def say_handed_out(lab: OpenLab, differences: list[str]) -> None:
+    say_list(
+        f"No work has come yet, so this version of {lab.name} replaces the one released before:", differences
+    )
+    say_if_outdated(lab)
+
+
+@contextmanager
+def lab_to_change(args: Namespace) -> Iterator[OpenLab]:
+    with folder.to_change(Course.here()) as opened:
+        lab = opened.lab(args.lab)
+        for step in opened.taken:
+            say_step(step if step.number else None)
+        yield lab

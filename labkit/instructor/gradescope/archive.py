@@ -7,25 +7,24 @@ import zipfile
 from contextlib import closing
 from pathlib import Path
 
-from labkit.author import build
 from labkit.common.course import Course
 from labkit.grader import installation
 from labkit.grader.bundle import Bundle
 from labkit.instructor import bundles
 from labkit.instructor.gradescope import results
 from labkit.instructor.gradescope.run import BUNDLE
-from labkit.instructor.grading import folder
+from labkit.instructor.grading import giving
+from labkit.instructor.grading.open_lab import OpenLab
 
 SCRIPTS = ("setup.sh", "run_autograder", "fetch_python.py")
 
 
-def class_bundle(course: Course, name: str) -> Bundle:
+def class_bundle(lab: OpenLab) -> Bundle:
     """The very bundle that `labs grade` uses in this course."""
-    build.require_current(course, name)
-    published = bundles.published(course, name)
-    # Opening the folder migrates an old one, which settles the seed that the lab has been graded on.
-    with folder.to_change(course, published.lab), closing(bundles.Drawing(course, published)) as drawing:
-        return drawing.bundle()
+    with giving.edition_of(lab) as edition:
+        cases = bundles.HiddenCases(edition, lab.outline, lab.store, giving.seed_for(lab))
+        with closing(cases):
+            return cases.put_into(bundles.read(edition, lab.name))
 
 
 def pack(course: Course, bundle: Bundle) -> bytes:

@@ -12,9 +12,6 @@ from typing import Any
 from labkit.common import markup
 from labkit.grader.bundle import Lab
 from labkit.grader.verdicts import Result, Verdict
-from labkit.instructor.attempts.events import Attempt, Origin, Via
-from labkit.instructor.attempts.ledger import Chosen, Entry
-from labkit.instructor.grading.score import Marks, Policy, score
 
 Test = dict[str, Any]
 MOST_CHARACTERS = 20_000
@@ -99,12 +96,14 @@ def _written(name: str, shown: Result) -> str:
 def _scored_tests(lab: Lab, scored: Result | NoResult) -> list[Test]:
     if isinstance(scored, NoResult) or not scored.exercises:
         return [_scored(lab, name, 0, _why_not_graded(lab, scored)) for name in lab.records]
-    # Gradescope keeps the attempts, the marks and the due date, so the rule is given none of them.
-    only_attempt = Chosen(Entry(Attempt("", {}), None, 1, Via.DOWNLOAD), Origin(), number=1, of=1)
-    points = score(lab, only_attempt, {1: scored}, Marks(), Policy()).scores
     # A score that waits for the instructor cannot be left empty here.
     return [
-        _scored(lab, name, points[name] or 0, "\n".join([_explained(verdict), *_notes(scored)]))
+        _scored(
+            lab,
+            name,
+            lab.points[name] if scored.surely_passes(name) else 0,
+            "\n".join([_explained(verdict), *_notes(scored)]),
+        )
         for name, verdict in scored.exercises.items()
     ]
 

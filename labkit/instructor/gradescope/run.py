@@ -17,9 +17,9 @@ from labkit.grader import pools
 from labkit.grader.bundle import Bundle, Lab
 from labkit.grader.copies import Files
 from labkit.grader.verdicts import Result
-from labkit.instructor.attempts import folders
 from labkit.instructor.gradescope import memory, results
 from labkit.instructor.gradescope.results import NoResult
+from labkit.instructor.store import folders
 
 BUNDLE = "bundle.json"
 # Seconds from the start. Gradescope ends a run at 600, and then shows nothing.

@@ -1,1 +1,1 @@
-"""A whole class: results and marks in the gradebook, the scores that follow, and the batch that fills it."""
+"""What an instructor does with the record: open it, collect and grade work, and take steps."""

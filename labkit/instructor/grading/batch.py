@@ -1,119 +1,145 @@
-"""Examining what is new or changed, and saving each result whole."""
+"""Grading what is new or changed in one lab."""
 
 import shutil
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import ExitStack
+from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from labkit.common import files
 from labkit.common.archives import TIMESTAMP
-from labkit.common.errors import GraderFault
-from labkit.grader import pools, version
-from labkit.grader.bundle import Bundle
-from labkit.grader.verdicts import Examined, Result
-from labkit.instructor.attempts.events import Attempt
-from labkit.instructor.attempts.submissions import Submissions
-from labkit.instructor.grading import changes, deadlines, policy, results, standings
-from labkit.instructor.grading.register import register
-from labkit.instructor.grading.results import Key
-from labkit.instructor.grading.score import Standing
-from labkit.instructor.grading.writer import Writer
+from labkit.common.errors import GraderFault, LabsError
+from labkit.grader import version
+from labkit.grader.verdicts import Examined
+from labkit.instructor.grading import giving
+from labkit.instructor.grading.examiner import Examiner, Options
+from labkit.instructor.grading.open_lab import OpenLab
+from labkit.instructor.nbgrader import inbox
+from labkit.instructor.store.attempts import Attempt
+from labkit.instructor.store.database import Graded
+from labkit.instructor.store.decisions import Collect, Source, Step
 
 SAVE_EVERY = 0.5  # seconds; also the most finished work that a kill makes us repeat
+GRADED_FROM = ".attempt"  # in autograded/: which attempt and version the notebook shows
 
 
-@dataclass(frozen=True)
-class Summary:
-    examined: int
-    standings: list[Standing]
-    changes: list[str]  # a line for each student whose automatic scores or penalty moved
-    faults: dict[str, GraderFault]
-    unclaimed: list[str]  # extensions under a name that is nobody's, while somebody is late
+class Batch(ExitStack):
+    def __init__(self, lab: OpenLab, options: Options) -> None:
+        super().__init__()
+        self.lab, self.options = lab, options
+        self.examined: set[str] = set()
+        self.faults: dict[str, GraderFault] = {}
 
+    @cached_property
+    def examiner(self) -> Examiner:
+        return self.enter_context(Examiner(self.lab, self.options))
 
-class Batch:
-    def __init__(self, book: Any, submissions: Submissions, bundle: Bundle) -> None:
-        self.db, self.submissions, self.bundle = book.db, submissions, bundle
-        self.course, self.lab = submissions.course, bundle.lab
-        self.before = changes.in_gradebook(self.db, self.lab.name)
-        register(book, self.course, self.lab)
-        self.writer = Writer(book, self.lab)
-        self.grader = version.with_libraries()
-        self.stored = results.load(self.db, self.lab.name)
+    def take_in_submitted(self) -> Step | None:
+        """Collect whatever has been put into grading/submitted/."""
+        lab = self.lab
+        counting = {name: student.entries[-1] for name, student in lab.students.with_work.items()}
+        counting |= {name: chosen.entry for name, chosen in lab.scored.chosen.items()}
+        attempts = inbox.take_in(lab.course, lab.store, lab.name, counting)
+        if not attempts:
+            return None
+        says = f"collected {count_students(attempts)} from grading/submitted/"
+        return lab.take(says, Collect(attempts, by_hand=True), source=Source.NBGRADER)
 
-    def is_due(self, student: str) -> bool:
-        stored = self.stored.get(student)
-        key = self._key(self.submissions.chosen[student].entry.attempt)
-        if not stored or stored[-1].key._replace(grader=key.grader) != key:
-            return True
-        if not version.still_holds(stored[-1].result, stored[-1].key.grader, key.grader):
-            return True
-        # What someone removed is made again.
-        is_whole = student in self.before and self._graded_notebook(student).exists()
-        return bool(stored[-1].result.exercises) and not is_whole
-
-    def run(self, pool: pools.Pool, students: list[str], progress: Callable[[int, int], None]) -> Summary:
-        attempts = [self.submissions.chosen[student].entry.attempt for student in students]
-        work = ((attempt, self.submissions.store.files(attempt)) for attempt in attempts)
-        finished: list[tuple[Attempt, Result]] = []
-        faults, saved = {}, time.monotonic()
-        for done, (attempt, examined) in enumerate(
-            pools.results(pool, self.bundle, work) if attempts else (), 1
-        ):
-            if isinstance(examined, GraderFault):
-                faults[attempt.student] = examined
-            else:
-                # The file first: until the gradebook has the result too, the attempt counts as not graded.
-                self._write_notebook(attempt.student, examined)
-                finished.append((attempt, examined.result))
-            progress(done, len(attempts))
-            if time.monotonic() - saved > SAVE_EVERY:
-                self._save(finished)
-                finished, saved = [], time.monotonic()
-        self._save(finished)
-        now = self._publish_all()
-        unclaimed = policy.unclaimed_extensions(self.db, self.course, self.lab.name, now)
-        return Summary(len(attempts) - len(faults), now, changes.since(self.before, now), faults, unclaimed)
-
-    def _key(self, attempt: Attempt) -> Key:
-        return Key(attempt.digest, self.bundle.lab_version, self.bundle.cases_version, self.grader)
-
-    def _graded_notebook(self, student: str) -> Path:
-        return self.course.folder("autograded", student, self.lab.name) / f"{self.lab.name}.ipynb"
-
-    def _write_notebook(self, student: str, examined: Examined) -> None:
-        path, handed_in = self._graded_notebook(student), self.submissions.chosen[student].entry.time
-        if examined.notebook:
-            files.write(path, examined.notebook)
-            if handed_in:
-                files.write(path.with_name(TIMESTAMP), f"{handed_in} UTC".encode())
-
-    def _save(self, finished: list[tuple[Attempt, Result]]) -> None:
-        """One transaction."""
-        earlier = {attempt.student: self.stored.get(attempt.student, []) for attempt, _ in finished}
-        self.writer.flag_marks([attempt.student for attempt, _ in finished if _is_new(attempt, earlier)])
-        results.add(self.db, self.lab.name, [(each, self._key(each), result) for each, result in finished])
-        self.writer.publish(
-            standings.of_graded(self.db, self.submissions, self.bundle.lab_version, [*earlier])
-        )
-        self.db.commit()
-
-    def _publish_all(self) -> list[Standing]:
-        """Times, penalties and who takes part can change with no new result."""
-        graded = standings.of_graded(self.db, self.submissions, self.bundle.lab_version)
-        self.writer.publish(graded)
-        self.writer.forget(sorted(self.submissions.left))
-        deadlines.show(self.db, self.course.clock, self.lab.name)
-        self.db.commit()
-        for student in self.submissions.left:  # their marks stay, and the rest is made again if they return
+    def grade(self, refresh: bool) -> None:
+        """Examine what has no result. With `refresh`, also what another grader or other cases have judged."""
+        lab = self.lab
+        if refresh and not lab.record.ever_collected:
+            raise LabsError(
+                f"No submission of {lab.name} is in grading/submitted/. Name a folder or a zip to collect."
+            )
+        lab.store.commit()
+        due = self._without_results()
+        for student, chosen in lab.scored.chosen.items():
+            last = lab.scored.history(chosen.entry.attempt)[-1]
+            if self.options.only(student) and (self.options.force or (refresh and self._is_outdated(last))):
+                due.append(chosen.entry.attempt)
+        self._examine(due)
+        self._examine(self._without_results())  # a regrade may have brought an earlier attempt into play
+        if self.options.notebooks:
+            self._write_missing_notebooks()
+        for student in lab.students.left:  # these are made again if they return
             for step in ("feedback", "autograded"):
-                shutil.rmtree(self.course.folder(step, student, self.lab.name), ignore_errors=True)
-        return standings.of_everyone(self.db, self.submissions, graded)
+                shutil.rmtree(lab.course.folder(step, student, lab.name), ignore_errors=True)
+
+    def require_no_faults(self) -> None:
+        if self.faults:
+            listed = "".join(f"\n  {student}: {fault}" for student, fault in list(self.faults.items())[:10])
+            raise LabsError(
+                f"The grader itself failed on {len(self.faults)} of the submissions. The fault is ours. "
+                f"Nothing was stored for those, and the next run tries them again.{listed}"
+            )
+
+    def _without_results(self) -> list[Attempt]:
+        scored = self.lab.scored
+        due: dict[tuple[str, str], Attempt] = {}
+        for student in scored.ungraded:
+            if self.options.only(student) and student not in self.faults:
+                attempts = [entry.attempt for entry in scored.students.with_work[student].entries]
+                due |= {(student, each.digest): each for each in attempts if not scored.history(each)}
+        return list(due.values())
+
+    def _is_outdated(self, graded: Graded) -> bool:
+        then = self.lab.store.file(graded.grader).decode() if graded.grader else ""
+        return graded.seed != self._seed or not version.still_holds(graded.result, then, self._grader)
+
+    @cached_property
+    def _seed(self) -> str:
+        return giving.seed_for(self.lab)
+
+    @cached_property
+    def _grader(self) -> str:
+        return version.with_libraries()
+
+    def _examine(self, attempts: list[Attempt]) -> None:
+        if not attempts:
+            return
+        lab, saved = self.lab, time.monotonic()
+        judged_by = lab.outline.version, self._seed, lab.store.add_file(self._grader.encode())
+        for done, (attempt, examined) in enumerate(self.examiner.examine(attempts), 1):
+            if isinstance(examined, GraderFault):
+                self.faults[attempt.student] = examined
+            else:
+                lab.add_result(
+                    Graded(attempt.student, attempt.digest, attempt.work, *judged_by, examined.result)
+                )
+                self.examined.add(attempt.student)
+                self._write_notebook(attempt, examined)
+            self.options.progress(done, len(attempts))
+            if time.monotonic() - saved > SAVE_EVERY:
+                lab.store.commit()
+                saved = time.monotonic()
+        lab.store.commit()
+
+    def _write_missing_notebooks(self) -> None:
+        """Examine work again for its notebook alone. Its result stands."""
+        missing = []
+        for student, chosen in self.lab.scored.chosen.items():
+            note, attempt = self._autograded(student) / GRADED_FROM, chosen.entry.attempt
+            is_shown = note.exists() and note.read_text() == attempt.digest + self.lab.outline.version
+            if self.options.only(student) and chosen.result.exercises and not is_shown:
+                missing.append(attempt)
+        for attempt, examined in self.examiner.examine(missing) if missing else ():
+            if isinstance(examined, Examined):
+                self._write_notebook(attempt, examined)
+
+    def _write_notebook(self, attempt: Attempt, examined: Examined) -> None:
+        if not examined.notebook:
+            return
+        folder = self._autograded(attempt.student)
+        files.write(folder / f"{self.lab.name}.ipynb", examined.notebook)
+        if handed_in := attempt.time(self.lab.course.clock):
+            files.write(folder / TIMESTAMP, f"{handed_in} UTC".encode())
+        files.write(folder / GRADED_FROM, (attempt.digest + self.lab.outline.version).encode())
+
+    def _autograded(self, student: str) -> Path:
+        return self.lab.course.folder("autograded", student, self.lab.name)
 
 
-def _is_new(attempt: Attempt, earlier: dict[str, list[results.Stored]]) -> bool:
-    """Whether an attempt is other work than what was last there to be marked."""
-    readable = [stored for stored in earlier[attempt.student] if stored.result.exercises]
-    return not readable or readable[-1].work != attempt.work
+def count_students(attempts: list[Attempt]) -> str:
+    count = len({attempt.student for attempt in attempts})
+    return f"{count} student{'s' * (count != 1)}"

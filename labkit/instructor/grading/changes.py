@@ -1,34 +1,27 @@
-"""Which scores a command moved, without the instructor having set them."""
+"""Which scores a command moved."""
 
-from collections import defaultdict
-from typing import Any
-
-from labkit.instructor.grading import gradebook
-from labkit.instructor.grading.score import Standing
-
-PENALTY = "late penalty"
-Scores = dict[str, float | None]
+from labkit.instructor.scoring.standing import Standing
 
 
-def in_gradebook(db: Any, lab: str) -> dict[str, Scores]:
-    scores: dict[str, Scores] = defaultdict(dict)
-    for grade in db.execute(gradebook.cells_of(gradebook.GRADES, lab)):
-        scores[grade.student_id][grade.name] = grade.auto_score
-    for row in db.execute(gradebook.notebooks_of(lab)):
-        scores[row.student_id][PENALTY] = row.late_submission_penalty or 0.0
-    return dict(scores)
-
-
-def since(earlier: dict[str, Scores], now: list[Standing]) -> list[str]:
-    """A line for each student whose automatic scores or penalty differ."""
+def between(before: dict[str, Standing], after: dict[str, Standing]) -> list[str]:
+    """A line for each student who had work or a score, and whose points differ."""
     lines = []
-    for standing in (each for each in now if each.student in earlier and not each.shared_from):
-        before, after = earlier[standing.student], standing.automatic | {PENALTY: standing.penalty}
-        moved = [name for name in before | after if before.get(name) != after.get(name)]
-        parts = [f"{name} {_shown(before.get(name))} → {_shown(after.get(name))}" for name in moved]
-        if parts:
-            lines.append(f"{standing.label}: {', '.join(parts)}; now {_shown(standing.score)}")
+    for student, now in after.items():
+        if student not in before or not before[student].scores:
+            continue
+        old, new = _points(before[student]), _points(now)
+        moved = [
+            f"{name} {_shown(old.get(name))} → {_shown(new.get(name))}"
+            for name in old | new
+            if old.get(name) != new.get(name)
+        ]
+        if moved:
+            lines.append(f"{now.label}: {', '.join(moved)}; now {_shown(now.score)}")
     return lines
+
+
+def _points(standing: Standing) -> dict[str, float | None]:
+    return standing.scores | {"late penalty": standing.penalty}
 
 
 def _shown(points: float | None) -> str:

@@ -13,7 +13,7 @@ from labkit.common import archives
 from labkit.common.errors import LabsError
 from labkit.common.machine import long_path
 from labkit.grader.reading import FILE_SIZE
-from labkit.instructor.lms.placed import Reader
+from labkit.instructor.lms.system import Reader
 
 MOST_BYTES = 8 * 2**30
 MOST_ENTRIES = 100_000

@@ -6,7 +6,7 @@ lab in it tell which. Where they could mean either, the instructor is asked.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cache
@@ -17,9 +17,8 @@ from labkit.common.errors import LabsError
 from labkit.grader import copies, reading
 from labkit.grader.bundle import Lab
 from labkit.instructor.lms import words
-from labkit.instructor.lms.names import WORK
-from labkit.instructor.lms.placed import Placed, Reader
-from labkit.instructor.spelling import folded
+from labkit.instructor.lms.spelling import folded
+from labkit.instructor.lms.system import WORK, Placed, Reader
 
 MOST_VERSIONS = 4  # more nameless copies than this, in a download's only folder, may be a class's
 DEEPEST = 20
@@ -57,10 +56,21 @@ class Contents:
 
 
 class Layout:
-    def __init__(self, lab: Lab, read: Reader, known: Collection[str] = (), by: str | None = None) -> None:
-        """`known` are the lab's students so far. `by` is the instructor's word on what one student is."""
+    def __init__(
+        self,
+        lab: Lab,
+        read: Reader,
+        known: Collection[str] = (),
+        by: str | None = None,
+        person_in: Callable[[str], str | None] = lambda name: None,
+    ) -> None:
+        """`known` are the lab's students so far, and `by` is the instructor's word on what one student is.
+
+        `person_in` gives the one person on the roster whom a name holds.
+        """
         self.lab, self.known, self.by = lab, {folded(name) for name in known}, by
-        self.vocabulary = words.Vocabulary(lab)
+        self.person_in = person_in
+        self.vocabulary = words.Vocabulary(lab.name, set(lab.owners.values()))
         self.classes: list[str] = []  # the folders that were read as several students'
         self._doubts: list[str] = []
         self._names_around = cache(self._people_in_or_known)
@@ -130,6 +140,13 @@ class Layout:
             return True
         if self.by == "file":
             return len(contents.people) > 1 or not contents.nameless
+        if not folder.is_root:
+            inside = {self.person_in(words.stem(name)) for name in [*folder.folders, *folder.files]} - {None}
+            owner = self.person_in(folder.name)
+            if owner and inside <= {owner}:
+                return False
+            if not owner and len(inside) > 1:
+                return True
         if len(contents.people) > 1:
             return self._with_several_names(folder, contents, alone)
         return self._with_one_name(folder, contents, parent, alone)

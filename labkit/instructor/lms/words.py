@@ -3,9 +3,7 @@
 import re
 from pathlib import PurePosixPath
 
-from labkit.grader import reading
-from labkit.grader.bundle import Lab
-from labkit.instructor.spelling import folded
+from labkit.instructor.lms.spelling import folded
 
 # No word here may be somebody's name, as Winter, Friday, Best and Main are. One that is missing costs at
 # most a question to the instructor, and one too many loses a student.
@@ -58,16 +56,18 @@ def without_version(name: str) -> str:
 class Vocabulary:
     """Reads names with one lab in mind, since its own words name nobody either."""
 
-    def __init__(self, lab: Lab) -> None:
-        self.lab, self.all_labs = lab.name, set(lab.owners.values())
-        self.common = OF_ANYONE | {word for word in split(lab.name) if word.isalpha()}
+    def __init__(self, lab: str, all_labs: set[str]) -> None:
+        self.lab, self.all_labs = lab, all_labs
+        self.common = OF_ANYONE | {word for word in split(lab) if word.isalpha()}
 
     def person(self, name: str, owner: str = "") -> str:
         """What is left of a name without the words that anyone might use, and those of its `owner`."""
         if stem(name).isdigit():
             return stem(name)
         words = self._words(name)
-        kept = [word for word in words if _bare(word) not in self.common and word not in split(owner)]
+        kept = [
+            word for word in words if without_number(word) not in self.common and word not in split(owner)
+        ]
         if len(kept) < len(words):
             kept = [word for word in kept if word not in SMALL_WORDS]
         is_a_versions_number = all(word.isdigit() and len(word) < 3 for word in kept)
@@ -76,13 +76,13 @@ class Vocabulary:
     def names_a_class(self, name: str) -> bool:
         if self.lab in name or DATE.search(name) or section(name):
             return not self.person(name)
-        words = [_bare(word) for word in self._words(name)]
+        words = [without_number(word) for word in self._words(name)]
         others = [word for word in words if len(word) > 1 and word not in self.common | SMALL_WORDS]
         return not others and not OF_A_CLASS.isdisjoint(words)
 
     def student(self, name: str) -> str:
         """A name without the lab's, so that it is the same from week to week. "" if nothing else is in it."""
-        if reading.is_notebook(name):
+        if ".ipynb" in name.lower():
             name = stem(name)
         if self.lab not in name:
             return name
@@ -98,5 +98,5 @@ class Vocabulary:
         return SECTION.sub(" ", " ".join(split(name))).split()
 
 
-def _bare(word: str) -> str:
+def without_number(word: str) -> str:
     return word.rstrip("0123456789")

@@ -1,20 +1,20 @@
-"""A lab's whole class, read once and kept for as long as no work, result or rule changes."""
+"""A lab's whole class, read once and kept for as long as only the marking page changes the record."""
 
+import re
 from contextlib import ExitStack
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass
 
-import sqlalchemy as sql
-
-from labkit.common import notebook
 from labkit.common.course import Course
-from labkit.instructor import bundles
-from labkit.instructor.grading import causes, folder, gradebook, rubric, run, standings
-from labkit.instructor.grading.desk import Desk
-from labkit.instructor.grading.gradebook import DROPPED, DUE, JOINED, PAIRS, RESULTS, ROSTER
+from labkit.instructor.grading import causes, folder, giving
+from labkit.instructor.grading.examiner import Options
+from labkit.instructor.grading.folder import GradingFolder
 from labkit.instructor.marking import likeness, piles
 from labkit.instructor.marking.links import Links
-from labkit.instructor.marking.piles import Part
+from labkit.instructor.marking.piles import Kind, Stack
+from labkit.instructor.nbgrader import gradebook
+from labkit.instructor.scoring.lab import ScoredLab
+from labkit.instructor.store import database
+from labkit.instructor.store.decisions import Item, SetItem, Source, Step
 
 FOR_CODE = [
     (0.5, "The idea is right, and one slip spoils the result."),
@@ -23,67 +23,96 @@ FOR_CODE = [
 ]
 
 
+@dataclass(frozen=True)
+class Document:
+    """A file that a student handed in, and that a marker may have to read."""
+
+    name: str
+    digest: str
+
+    @property
+    def plain_name(self) -> str:
+        ending = re.search(r"\.[A-Za-z0-9]{1,8}$", self.name)
+        return f"answer{ending[0] if ending else ''}"
+
+
 class Classroom(ExitStack):
-    def __init__(self, course: Course, name: str, options: run.Options, links: Links) -> None:
+    def __init__(self, course: Course, name: str, options: Options, links: Links) -> None:
         super().__init__()
         causes.find_and_store(course, name, options)
-        bundle = bundles.published(course, name)
-        with ExitStack() as unless_read:
-            submissions = unless_read.enter_context(folder.to_read(course, bundle.lab))
-            book = unless_read.enter_context(gradebook.opened(course))
-            self.desk = Desk(book, submissions, bundle.lab_version)
-            with folder.locked(course):
-                self._as_read = self._state(len(submissions.events))
-                self.lab, everyone = standings.current_in(
-                    book.db, submissions, bundle.lab_version, brief=False
-                )
-                self.keys = {each.student: links.disguise(each.student) for each in everyone}
-                self.standings = {self.keys[each.student]: each for each in everyone}
-                self.parts = piles.parts(self.lab, self.standings)
-                self._start_rubrics(course)
+        with ExitStack() as unless_read, folder.locked(course):
+            store = unless_read.enter_context(database.opened(course.grading))
+            self.lab = GradingFolder(course, store, can_write=True).lab(name)
+            self.keys = {student: links.disguise(student) for student in self.lab.graded().own}
+            self.students = {
+                key: student for student, key in sorted(self.keys.items(), key=lambda each: each[1])
+            }
+            self.numbers = {student: number for number, student in enumerate(self.students.values(), 1)}
+            bundle = giving.bundle_of(self.lab)
+            self.stacks = piles.stacks(self.scored, self.students, bundle.lab.records)
+            self._start_rubrics()
+            self._as_read = self._state()
             self.push(unless_read.pop_all())
-        self.numbers = {key: number for number, key in enumerate(sorted(self.standings), 1)}
         self.worked = bundle.worked
-        self.flags = likeness.flags(replace(bundle, lab=self.lab), everyone)
+        self.flags = likeness.flags(bundle, list(self.scored.everyone.values()))
+
+    @property
+    def scored(self) -> ScoredLab:
+        return self.lab.scored
 
     @property
     def is_current(self) -> bool:
-        submissions = self.desk.submissions
-        return self._state(len(submissions.store.times(submissions.lab.name))) == self._as_read
+        return self._state() == self._as_read
 
-    def is_late(self, student: str) -> bool:
-        return student in self.keys and bool(self.standings[self.keys[student]].late)
+    def take(self, step: Step) -> None:
+        """Add a step of marking, and commit. The caller holds the folder's lock."""
+        try:
+            self.lab.folder.take(step)
+            self.lab.store.commit()
+        except Exception:
+            self.lab.store.db.rollback()
+            self._as_read = ()  # what we hold may be ahead of the record
+            raise
+        self._as_read = self.lab.store.head, self._as_read[1]
 
-    def _state(self, steps: int) -> list[Any]:
-        lab = self.desk.submissions.lab.name
-        queries = [
-            sql.select(sql.func.max(RESULTS.c.id), sql.func.count()).where(RESULTS.c.lab == lab),
-            sql.select(sql.func.count()).select_from(ROSTER),
-            sql.select(JOINED),
-            *(sql.select(table).where(table.c.lab == lab) for table in (DROPPED, PAIRS, DUE)),
-        ]
-        return [steps, *(self.desk.db.execute(query).all() for query in queries)]
+    def publish(self) -> None:
+        """Show the marks in nbgrader's gradebook, which would take too long after each key."""
+        with folder.locked(self.lab.course):
+            if self.is_current:
+                self.lab.folder.publish()
 
-    def _start_rubrics(self, course: Course) -> None:
-        db, name = self.desk.db, self.lab.name
-        shipped = {
-            cell["id"]: cell["metadata"].get("rubric")
-            for cell in notebook.read(course.solution(name))["cells"]
-        }
-        begun = rubric.read(db, name)
-        for part in self.parts.values():
-            for place, (points, comment) in enumerate([] if begun[part.name] else _starting(part, shipped)):
+    def documents(self, student: str) -> list[Document]:
+        """The files, from any of a student's attempts, that may hold what their notebook does not."""
+        standing, found = self.scored.own[student], {}
+        own = [(standing.chosen.entry.attempt, standing.result)] if standing.chosen else []
+        for attempt, result in [*own, *((other.attempt, other.result) for other in standing.others)]:
+            for name, digest in attempt.files.items():
+                is_wanted = any(f"{each}/".startswith(f"{name}/") for each in result.documents)  # or its zip
+                if is_wanted or not standing.result.exercises or None in result.written.values():
+                    found[digest] = Document(name, digest)
+        return list(found.values())
+
+    def _state(self) -> tuple[object, ...]:
+        return self.lab.store.head, gradebook.path_of(self.lab.course).stat().st_mtime_ns
+
+    def _start_rubrics(self) -> None:
+        items = []
+        for stack in self.stacks.values():
+            part = stack.part
+            for place, (points, comment) in enumerate(
+                [] if self.scored.marks.rubrics[part.name] else _starting(stack)
+            ):
                 is_whole = points >= 0  # an author gives either a deduction, or the mark itself
                 change = points - part.start if is_whole else points
-                rubric.write(
-                    db, name, rubric.Item(part.name, f"start-{place}", place, change, comment, is_whole)
-                )
-        db.commit()
+                items.append(SetItem(Item(part.name, f"start-{place}", place, change, comment, is_whole)))
+        if items:
+            self.lab.take("began the rubric", *items, source=Source.SETUP)
+        self.lab.store.commit()
 
 
-def _starting(part: Part, shipped: dict[str, Any]) -> list[tuple[float, str]]:
-    if part.kind == "code":
-        return [(share * part.most, comment) for share, comment in FOR_CODE]
-    if part.kind == "whole":
+def _starting(stack: Stack) -> list[tuple[float, str]]:
+    if stack.kind is Kind.CODE:
+        return [(share * stack.part.points, comment) for share, comment in FOR_CODE]
+    if stack.kind is Kind.WHOLE:
         return [(0, "No work that could be graded was handed in.")]
-    return shipped[part.name] or [(part.most, ""), (0, "")]
+    return stack.part.rubric or [(stack.part.points, ""), (0, "")]

@@ -12,7 +12,7 @@ from functools import lru_cache
 
 from labkit.common import markup, notebook
 from labkit.grader.bundle import Bundle
-from labkit.instructor.grading.score import Standing
+from labkit.instructor.scoring.standing import Standing
 
 PUBLISHED = ""  # in a student's place
 FILES, CODE = "files", "code"  # in a question's place

@@ -5,7 +5,7 @@ import secrets
 
 from labkit.common.course import Course
 from labkit.common.errors import LabsError
-from labkit.instructor.grading.marks import INSTRUCTOR
+from labkit.instructor.store.decisions import INSTRUCTOR
 
 
 class Links:

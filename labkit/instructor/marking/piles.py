@@ -2,91 +2,108 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 
 from lab_utils.checking.records import Record
 from labkit.common import files, notebook
-from labkit.grader.bundle import Lab
 from labkit.grader.verdicts import State, Verdict
-from labkit.instructor.grading.marks import Progress
-from labkit.instructor.grading.score import WHOLE_LAB, Standing
 from labkit.instructor.reports.report import cause_of
+from labkit.instructor.scoring.lab import ScoredLab
+from labkit.instructor.scoring.standing import Standing
+from labkit.instructor.store.outline import WHOLE_LAB, Part
+
+
+class Kind(StrEnum):
+    WRITTEN = "written"
+    CODE = "code"
+    WHOLE = "whole"
 
 
 @dataclass(frozen=True)
 class Pile:
     key: str
-    members: list[Standing]
+    students: list[str]
     title: str = ""
     needs_a_mark: bool = True  # a blank answer has its 0 already
 
-    @cached_property
-    def students(self) -> frozenset[str]:
-        return frozenset(each.student for each in self.members)
-
 
 @dataclass(frozen=True)
-class Part:
-    name: str
-    kind: str  # written, code or whole
-    most: float
-    piles: list[Pile]
+class Stack:
+    """All the piles of one part."""
 
-    @property
-    def start(self) -> float:
-        """What the rubric's items are added to."""
-        return self.most if self.kind == "written" else 0
+    part: Part
+    kind: Kind
+    piles: list[Pile]
 
     @cached_property
     def places(self) -> dict[str, int]:
         return {pile.key: place for place, pile in enumerate(self.piles)}
 
-    def is_left(self, pile: Pile, progress: Progress) -> bool:
-        if pile.needs_a_mark:
-            return not pile.students <= progress.settled
-        return not pile.students.isdisjoint(progress.to_look_at)
+    def left(self, standings: dict[str, Standing]) -> list[Pile]:
+        """The piles in which someone lacks a mark, or has one that is stale or out of range."""
+        name, most, found = self.part.name, self.part.points, []
+        for pile in self.piles:
+            for student in pile.students:
+                given = standings[student].marks.get(name)
+                if given is None or given.points is None:
+                    is_left = pile.needs_a_mark
+                else:
+                    is_left = given.is_stale or not 0 <= given.points <= most
+                if is_left:
+                    found.append(pile)
+                    break
+        return found
 
 
-def parts(lab: Lab, standings: dict[str, Standing]) -> dict[str, Part]:
-    """`standings` are by their disguises. Written questions come first, as most of the work."""
-    own = {key: each for key, each in sorted(standings.items()) if not each.shared_from}
+def stacks(lab: ScoredLab, students: dict[str, str], records: dict[str, Record]) -> dict[str, Stack]:
+    """Each part's piles. `students` are by their disguises. Written questions come first, as most of the work."""
+    own = {key: lab.own[student] for key, student in students.items() if _may_count(lab, student)}
     readable = {key: each for key, each in own.items() if each.result.exercises}
     found = []
-    for name, most in lab.questions.items():
+    for part in lab.counted.questions:
         piles = [
-            Pile(key, [each], needs_a_mark=name in each.result.written) for key, each in readable.items()
+            Pile(key, [each.student], "", each.automatic[part.name] is None) for key, each in readable.items()
         ]
-        found.append(Part(name, "written", most, piles))
-    for name, record in lab.records.items():
-        found.append(Part(name, "code", lab.points[name], _by_cause(record, list(readable.values()))))
-    without_work = [Pile(key, [each]) for key, each in own.items() if key not in readable]
-    found.append(Part(WHOLE_LAB, "whole", lab.total, without_work))
-    return {part.name: part for part in found if part.piles}
+        found.append(Stack(part, Kind.WRITTEN, piles))
+    for part in lab.counted.exercises:
+        found.append(
+            Stack(part, Kind.CODE, _by_cause(part.name, records.get(part.name), list(readable.values())))
+        )
+    without_work = [Pile(key, [each.student]) for key, each in own.items() if key not in readable]
+    found.append(Stack(lab.part(WHOLE_LAB), Kind.WHOLE, without_work))
+    return {stack.part.name: stack for stack in found if stack.piles}
 
 
-def _by_cause(record: Record, readable: list[Standing]) -> list[Pile]:
+def _may_count(lab: ScoredLab, student: str) -> bool:
+    """Marks decide which of a pair's work is the best, so each partner's that is begun can be marked."""
+    is_a_rival = lab.students.team_of(student).takes_best and lab.own[student].result.is_begun
+    return is_a_rival or not lab.everyone[student].shared_from
+
+
+def _by_cause(name: str, record: Record | None, readable: list[Standing]) -> list[Pile]:
     alike: dict[str, list[Standing]] = defaultdict(list)
     for standing in readable:
-        verdict = standing.result.exercises[record.id]
-        if not verdict.passed or verdict.doubt or record.id in standing.overridden:
-            alike[_slip(record, verdict)].append(standing)
+        if not standing.result.surely_passes(name) or standing.mark(name).counts:
+            alike[_slip(record, standing.result.exercises[name])].append(standing)
     piles = []
     for slip, members in alike.items():
-        verdict = members[0].result.exercises[record.id]
-        is_settled = (verdict.passed and not verdict.doubt) or verdict.state is State.NOT_ATTEMPTED
-        piles.append(Pile(files.digest(slip.encode())[:12], members, _title(record, verdict), not is_settled))
-    return sorted(piles, key=lambda pile: (not pile.needs_a_mark, -len(pile.members), pile.key))
+        result, students = members[0].result, [each.student for each in members]
+        is_settled = result.surely_passes(name) or result.exercises[name].state is State.NOT_ATTEMPTED
+        title = _title(record, result.exercises[name])
+        piles.append(Pile(files.digest(slip.encode())[:12], students, title, not is_settled))
+    return sorted(piles, key=lambda pile: (not pile.needs_a_mark, -len(pile.students), pile.key))
 
 
-def _slip(record: Record, verdict: Verdict) -> str:
-    """With no known cause, only the same code is the same slip."""
+def _slip(record: Record | None, verdict: Verdict) -> str:
+    """What answers with the same slip share. With no known cause, that is their code."""
     if verdict.passed or verdict.state is State.NOT_ATTEMPTED:
         return f"{verdict.state} {verdict.doubt}"
     cause = cause_of(record, verdict)
     return f"{cause.id if cause else notebook.comparable(verdict.code)} {verdict.doubt}"
 
 
-def _title(record: Record, verdict: Verdict) -> str:
+def _title(record: Record | None, verdict: Verdict) -> str:
     if verdict.passed:
         return "Passed"
     if verdict.state is State.NOT_ATTEMPTED:

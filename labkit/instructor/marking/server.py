@@ -1,12 +1,12 @@
-"""The marking page's server. It has two routes, and both begin with a marker's token."""
+"""The marking page's server. Each of its routes begins with a marker's token."""
 
 import json
 import logging
+import sqlite3
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import sqlalchemy as sql
 from tornado import web
 
 from labkit.common import machine
@@ -45,7 +45,7 @@ class Handler(web.RequestHandler):
 
 class Page(Handler):
     def get(self) -> None:
-        self.write(render("marking/shell.html", lab=self.session.room.lab, marker=self.marker))
+        self.write(render("marking/shell.html", lab=self.session.room.lab.outline, marker=self.marker))
 
     def post(self) -> None:
         headers = self.request.headers
@@ -58,8 +58,8 @@ class Page(Handler):
             raise web.HTTPError(400, reason="That is no request of the marking page") from None
         try:
             self.write(self.session.answer(self.marker, request))
-        except sql.exc.DatabaseError as error:
-            self._unavailable(machine.explain_database(error.orig, "the gradebook"))
+        except sqlite3.DatabaseError as error:
+            self._unavailable(machine.explain_database(error, "the gradebook"))
         except LabsError as error:
             self._unavailable(str(error))
 
@@ -77,8 +77,23 @@ class Script(Handler):
         self.write(Path(__file__).with_name("marking.js").read_bytes())
 
 
+class Document(Handler):
+    """A file that may hold a written answer. It is only ever downloaded, and under a name that names nobody."""
+
+    def get(self, key: str, number: str) -> None:
+        room = self.session.room
+        documents = room.documents(room.students[key]) if key in room.students else []
+        if int(number) >= len(documents):
+            raise web.HTTPError(404, reason="There is no such file")
+        document = documents[int(number)]
+        self.set_header("Content-Type", "application/octet-stream")
+        self.set_header("Content-Disposition", f'attachment; filename="{document.plain_name}"')
+        self.write(room.lab.store.file(document.digest))
+
+
 def application(session: Session, links: Links) -> web.Application:
     logging.getLogger("tornado.access").disabled = True  # it would print the tokens
     shared = {"session": session, "links": links}
-    routes: list[Any] = [(r"/\w+/", Page, shared), (r"/\w+/marking\.js", Script, shared)]
+    handlers = {r"/\w+/": Page, r"/\w+/marking\.js": Script, r"/\w+/files/(\w+)/(\d{1,3})": Document}
+    routes: list[Any] = [(path, handler, shared) for path, handler in handlers.items()]
     return web.Application(routes, default_handler_class=Handler, default_handler_args=shared)

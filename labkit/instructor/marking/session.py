@@ -1,41 +1,38 @@
 """From one request of the page to its reply."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields
-from typing import Any, get_origin
+from typing import Any
+
+import msgspec
 
 from labkit.instructor.grading import folder
 from labkit.instructor.marking.classroom import Classroom
-from labkit.instructor.marking.steps import Refused, Step
+from labkit.instructor.marking.steps import Marking, Refused
 from labkit.instructor.marking.views import Presence, View, Viewer
 
 MOVES = ("", "unmarked", "next", "previous")
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     tab: str
     action: str = ""
     id: str = ""  # of a step
     part: str = ""
     pile: str = ""
     names: bool = False
-    members: dict[str, str] = field(default_factory=dict)  # those who are ticked, each as they were seen
+    members: dict[str, str] = {}  # those who are ticked, each as they were seen
     seen: str = ""  # of an item, or of an offer
     item: str = ""
     points: str = ""
     comment: str = ""
-    unedited: list[str] = field(default_factory=list)  # which of those two were left as they were shown
+    unedited: list[str] = []  # which of those two were left as they were shown
 
     @classmethod
     def from_json(cls, sent: Any) -> "Request":
-        """Raises TypeError for anything that our page does not send."""
-        request = cls(**sent)
-        for each in fields(cls):
-            if not isinstance(getattr(request, each.name), get_origin(each.type) or each.type):  # type: ignore[arg-type]
-                raise TypeError(each.name)
+        """Raises ValueError for anything that our page does not send."""
+        request = msgspec.convert(sent, cls)
         if request.action not in MOVES and not 0 < len(request.id) <= 64:
-            raise TypeError("id")
+            raise ValueError("id")
         return request
 
 
@@ -47,20 +44,18 @@ class Session:
     def answer(self, marker: str, request: Request) -> dict[str, str]:
         """The view to show. With it, "refused" says why a step was not made."""
         part, pile, refusal = request.part, request.pile, ""
-        try:
-            self._refresh()
-            if request.action not in MOVES:
-                try:
-                    part, pile = self._take_step(marker, request)
-                except Refused as refused:
-                    self.room.desk.db.rollback()
-                    refusal = str(refused)
-            view = View(self.room, self._presence, Viewer(marker, request.tab, request.names))
-            return view.page(part, pile, request.action) | {"refused": refusal}
-        finally:
-            self.room.desk.db.rollback()  # holds no lock between requests, whatever went wrong
+        self._refresh()
+        if request.action not in MOVES:
+            try:
+                part, pile = self._take_step(marker, request)
+            except Refused as refused:
+                refusal = str(refused)
+        view = View(self.room, self._presence, Viewer(marker, request.tab, request.names))
+        return view.page(part, pile, request.action) | {"refused": refusal}
 
     def close(self) -> None:
+        self._refresh()
+        self.room.publish()
         self.room.close()
 
     def _refresh(self) -> None:
@@ -70,23 +65,23 @@ class Session:
 
     def _take_step(self, marker: str, request: Request) -> tuple[str, str]:
         while True:
-            with folder.locked(self.room.desk.submissions.course):
+            with folder.locked(self.room.lab.course):
                 if self.room.is_current:  # or else we have waited for a grader
-                    return _make(Step(self.room, marker, request.id), request)
+                    return _make(Marking(self.room, marker, request.id), request)
             self._refresh()
 
 
-def _make(step: Step, request: Request) -> tuple[str, str]:
+def _make(step: Marking, request: Request) -> tuple[str, str]:
     """Returns the part and the pile to show."""
     if step.is_made:
         return request.part, request.pile
     if request.action == "undo":
         name, key = step.undo()
         return name, key or request.pile
-    part = step.room.parts.get(request.part)
-    if part is None or request.pile not in part.places:
+    stack = step.room.stacks.get(request.part)
+    if stack is None or request.pile not in stack.places:
         raise Refused("Not saved: that work has been replaced or taken out since it was shown.")
-    pile = part.piles[part.places[request.pile]]
+    part, pile = stack.part, stack.piles[stack.places[request.pile]]
     match request.action:
         case "toggle":
             step.toggle(part, pile, request.members, request.item)

@@ -1,242 +1,205 @@
-"""What a marker does. Each step is one transaction, which checks that nothing changed since they looked."""
+"""What a marker does. Each step first checks that nothing has changed since they looked."""
 
 import json
 import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
-from typing import Any
-
-import sqlalchemy as sql
 
 from labkit.common import files
 from labkit.common.errors import LabsError
-from labkit.instructor.grading import decisions, marks, rubric
-from labkit.instructor.grading.gradebook import STEPS
-from labkit.instructor.grading.rubric import Item, Rubric
-from labkit.instructor.grading.score import WHOLE_LAB, Mark, Standing
+from labkit.instructor.grading import deciding
 from labkit.instructor.marking.classroom import Classroom
-from labkit.instructor.marking.piles import Part, Pile
+from labkit.instructor.marking.piles import Pile
+from labkit.instructor.scoring.marks import Priced, Rubric, with_item, worth
+from labkit.instructor.scoring.score import answer_to
+from labkit.instructor.scoring.standing import Standing
+from labkit.instructor.store.decisions import (
+    Decision,
+    Item,
+    Mark,
+    SetItem,
+    SetMark,
+    Source,
+    Step,
+    Undo,
+    in_force,
+)
+from labkit.instructor.store.outline import Part
 
 LONGEST_COMMENT = 5000
 MOST_ITEMS = 50
 
 
 class Refused(LabsError):
-    """Nothing was saved, and trying the same again would not help."""
-
-
-def given_to(room: Classroom, part: Part, members: list[Standing]) -> dict[str, Mark]:
-    """By student."""
-    stored = marks.read(room.desk.db, room.lab.name, [each.student for each in members])
-    found = {}
-    for standing in members:
-        mark = stored[standing.student].get(part.name, Mark())
-        if part.name == WHOLE_LAB and mark.points is not None:
-            mark = replace(mark, is_stale=mark.basis != standing.basis)
-        found[standing.student] = mark
-    return found
+    """What was asked was not done, and trying the same again would not help."""
 
 
 def decision_in(mark: Mark) -> tuple[object, ...]:
-    """The same for two marks that say the same. What items are worth is the rubric's business."""
-    return tuple(mark.items), mark.points if mark.is_typed else None, mark.comment
+    """What a mark says, whoever gave it. What its items are worth is the rubric's business."""
+    return tuple(mark.items), mark.points, mark.comment
 
 
 def as_seen(*things: object) -> str:
-    """Sent with a page and back with a step, so that nobody overwrites what they have not seen."""
+    """A digest that goes out with a page and back with a step, so that nobody overwrites what they never saw."""
     return files.digest(json.dumps(things).encode())[:12]
 
 
-def offer(given: dict[str, Mark]) -> Mark | None:
+def answer_as_seen(part: Part, standing: Standing) -> str:
+    return as_seen(decision_in(standing.mark(part.name).mark), answer_to(part, standing))
+
+
+def offer(given: list[Priced]) -> Priced | None:
     """What most of a pile's marked members have, for those who are not yet marked."""
-    marked = [mark for mark in given.values() if mark.points is not None and not mark.is_stale]
-    counts = Counter(map(decision_in, marked))
-    usual = max(marked, key=lambda mark: counts[decision_in(mark)], default=None)
+    marked = [each for each in given if each.points is not None and not each.is_stale]
+    counts = Counter(decision_in(each.mark) for each in marked)
+    usual = max(marked, key=lambda each: counts[decision_in(each.mark)], default=None)
     # Among several, a comment that only one of them has was meant for that one.
-    is_personal = usual is not None and len(marked) > 1 and counts[decision_in(usual)] == 1
-    return replace(usual, comment="") if usual and is_personal else usual
+    if usual and len(marked) > 1 and counts[decision_in(usual.mark)] == 1:
+        return replace(usual, mark=replace(usual.mark, comment=""))
+    return usual
 
 
 @dataclass
-class Step:
-    """`request` names it, so that one which is sent again after a lost reply is made only once."""
+class Marking:
+    """One step. `request` names it, so that one which is sent again after a lost reply is made only once."""
 
     room: Classroom
     marker: str
     request: str
 
     @property
-    def db(self) -> Any:
-        return self.room.desk.db
-
-    @property
     def is_made(self) -> bool:
-        query = sql.select(STEPS.c.number).where(
-            STEPS.c.lab == self.room.lab.name, STEPS.c.request == self.request
-        )
-        return self.db.scalar(query) is not None
+        return self.room.lab.has_taken(self.request)
 
     def toggle(self, part: Part, pile: Pile, seen: dict[str, str], item_id: str) -> None:
-        items, before = self._rubric(part), self._unchanged(part, pile, seen)
-        if item_id not in items or items[item_id].removed:
+        items, ticked = self._rubric(part), self._unchanged(part, pile, seen)
+        all_have_it = all(item_id in each.mark(part.name).mark.items for each in ticked)
+        if item_id not in items or (items[item_id].removed and not all_have_it):
             raise Refused("Somebody has removed that item from the rubric.")
-        all_have_it = all(item_id in mark.items for mark in before.values())
 
         def toggled(mark: Mark, _: Standing) -> Mark:
             chosen = [items[each] for each in mark.items if each != item_id]
-            chosen = chosen if all_have_it else rubric.with_item(chosen, items[item_id])
-            return replace(mark, items=[item.id for item in chosen], is_typed=False)
+            chosen = chosen if all_have_it else with_item(chosen, items[item_id])
+            return replace(mark, items=[item.id for item in chosen], points=None)
 
-        self._give(part, pile, before, toggled)
+        self._give(part, ticked, toggled)
 
     def type_in(
         self, part: Part, pile: Pile, seen: dict[str, str], points: str | None, comment: str | None
     ) -> None:
-        """None leaves each member's own as it is. With blank points, the items give them."""
-        changes: dict[str, Any] = {} if comment is None else {"comment": _comment(comment)}
-        if points is not None:
-            changes |= {
-                "points": _number(points) if points.strip() else None,
-                "is_typed": bool(points.strip()),
-            }
-        self._give(part, pile, self._unchanged(part, pile, seen), lambda mark, _: replace(mark, **changes))
+        """Set points and a comment. None leaves each member's own, and with blank points the items give them."""
+
+        def typed(mark: Mark, _: Standing) -> Mark:
+            if points is not None:
+                mark = replace(mark, points=_number(points) if points.strip() else None)
+            return mark if comment is None else replace(mark, comment=_comment(comment))
+
+        self._give(part, self._unchanged(part, pile, seen), typed)
 
     def confirm(self, part: Part, pile: Pile, seen: dict[str, str], offered: str) -> None:
-        """Stale marks stand, and those with no mark get the pile's."""
-        before, usual = self._unchanged(part, pile, seen), offer(given_to(self.room, part, pile.members))
-        if any(mark.points is None for mark in before.values()):
+        """Let stale marks stand, and give the pile's mark to those who have none."""
+        ticked = self._unchanged(part, pile, seen)
+        usual = offer([self.room.scored.own[student].mark(part.name) for student in pile.students])
+        if any(each.mark(part.name).points is None for each in ticked):
             if usual is None:
                 raise Refused("There is no mark to confirm yet.")
-            if as_seen(decision_in(usual)) != offered:
+            if as_seen(decision_in(usual.mark)) != offered:
                 raise Refused("Somebody has changed what the others were given. Look again.")
 
         def confirmed(mark: Mark, standing: Standing) -> Mark:
-            if usual and mark.points is None:
-                return replace(usual, extra_credit=mark.extra_credit, comment=mark.comment or usual.comment)
-            return decisions.confirmed(mark, standing.automatic.get(part.name)) if mark.is_stale else mark
+            if usual and standing.mark(part.name).points is None:
+                return replace(
+                    usual.mark, extra_credit=mark.extra_credit, comment=mark.comment or usual.mark.comment
+                )
+            return deciding.confirmed(standing, part.name)
 
-        self._give(part, pile, before, confirmed)
+        self._give(part, ticked, confirmed)
 
     def edit_item(self, part: Part, item_id: str, seen: str, points: str, comment: str, remove: bool) -> None:
-        """With no id, add one."""
+        """Change an item of the rubric. With no id, add one."""
         items = self._rubric(part)
-        before = items.get(item_id, Item(part.name, self.request, len(items), 0, "", removed=True))
+        before = items.get(item_id, Item(part.name, self.request, len(items), 0, ""))
         if item_id and as_seen(asdict(before)) != seen:
             raise Refused("Somebody has just changed that item. Look again.")
         if not item_id and sum(not item.removed for item in items.values()) >= MOST_ITEMS:
             raise Refused(f"A rubric has at most {MOST_ITEMS} items.")
         after = replace(before, points=_number(points), comment=_comment(comment), removed=remove)
-        if abs(after.points) > part.most:
-            raise Refused(f"This is out of {part.most:g}, so no item is worth {after.points:g}.")
-        changed = self._put_item(part, after)
-        self._record({"part": part.name, "item": [asdict(before), asdict(after)]}, changed)
+        if abs(after.points) > part.points:
+            raise Refused(f"This is out of {part.points:g}, so no item is worth {after.points:g}.")
+        marks = [standing.mark(part.name).mark for standing in self.room.scored.own.values()]
+        users = [mark for mark in marks if after.id in mark.items]
+        if remove and users:
+            raise Refused(f"That item is in use, on {len(users)}. Change it, or take it off them first.")
+        for mark in users:
+            _require_in_range(part, mark, items | {after.id: after})
+        verb = "removed" if remove else "changed" if item_id else "added"
+        self._take(f"{verb} an item of the rubric of {part.name}", [SetItem(after)])
 
     def undo(self) -> tuple[str, str]:
-        """This marker's last step. Returns its part and pile."""
-        mine = (STEPS.c.lab == self.room.lab.name) & (STEPS.c.marker == self.marker) & STEPS.c.can_undo
-        last = self.db.execute(sql.select(STEPS).where(mine).order_by(STEPS.c.number.desc()).limit(1)).first()
-        if last is None:
+        """Undo this marker's last step on the page. Returns the part and the pile that it was in."""
+        steps = in_force(self.room.lab.steps)
+        own = [
+            step
+            for step in steps
+            if (step.source, step.author, step.undoes) == (Source.PAGE, self.marker, None)
+        ]
+        if not own:
             raise Refused("You have nothing to undo.")
-        spend = STEPS.update().where(mine, STEPS.c.request == last.request).values(can_undo=False)
-        try:
-            changed = self._reverse(last.change)
-        except Refused:
-            self.db.rollback()
-            self.db.execute(spend)  # or it would stand in the way of every earlier step
-            self.db.commit()
-            raise
-        self.db.execute(spend)
-        self._record({"undid": last.request}, changed, can_undo=False)
-        return last.change["part"], last.change.get("pile", "")
-
-    def _reverse(self, change: dict[str, Any]) -> list[str]:
-        part, outdated = self.room.parts.get(change["part"]), "That cannot be undone: it has changed since."
-        if part is None:
-            raise Refused(outdated)
-        if "item" in change:
-            before, after = (Item(**item) for item in change["item"])
-            if self._rubric(part)[after.id] != after:
-                raise Refused(outdated)
-            return self._put_item(part, before)
-        members = [each for each in self.room.standings.values() if each.student in change["marks"]]
-        restored = {}
-        for student, now in given_to(self.room, part, members).items():
-            earlier, later = (Mark(**mark) for mark in change["marks"][student])
-            if decision_in(now) != decision_in(later):
-                raise Refused(outdated)
-            is_stale = earlier.points is not None and (earlier.is_stale or now.is_stale)
-            restored[student] = replace(earlier, is_stale=is_stale, extra_credit=now.extra_credit)
-        return list(self._write(part, restored))
-
-    def _put_item(self, part: Part, item: Item) -> list[str]:
-        """Returns the students who have it, whose points follow."""
-        given = {
-            student: theirs.get(part.name, Mark())
-            for student, theirs in marks.read(self.db, self.room.lab.name).items()
-        }
-        users = {student: mark for student, mark in given.items() if item.id in mark.items}
-        if item.removed and users:
-            raise Refused(f"That item is in use, on {len(users)}. Change it, or take it off them first.")
-        rubric.write(self.db, self.room.lab.name, item)
-        return list(self._write(part, users))
+        last = own[-1]
+        since = {_subject(decision) for step in steps if step.id > last.id for decision in step.decisions}
+        self._take(f"undid step {last.number}", [Undo(last.id)])
+        if since.issuperset(map(_subject, last.decisions)):
+            raise Refused("Your step is taken back, but somebody has changed that since, and theirs stands.")
+        part, subject = _subject(last.decisions[0])
+        stack = self.room.stacks.get(part)
+        return part, next((pile.key for pile in stack.piles if subject in pile.students), "") if stack else ""
 
     def _rubric(self, part: Part) -> Rubric:
-        return rubric.read(self.db, self.room.lab.name)[part.name]
+        return self.room.scored.marks.rubrics[part.name]
 
-    def _unchanged(self, part: Part, pile: Pile, seen: dict[str, str]) -> dict[str, Mark]:
-        members = [each for each in pile.members if self.room.keys[each.student] in seen]
+    def _unchanged(self, part: Part, pile: Pile, seen: dict[str, str]) -> list[Standing]:
+        """The standings of those who are ticked, each still as the marker saw it."""
         if not seen:
             raise Refused("Tick at least one student.")
-        given = given_to(self.room, part, members)
-        if len(members) < len(seen):
+        keys = self.room.keys
+        ticked = [self.room.scored.own[student] for student in pile.students if keys[student] in seen]
+        if len(ticked) < len(seen):
             raise Refused("New work has come since this was shown. Look again.")
-        for standing in members:
-            mark = given[standing.student]
-            if seen[self.room.keys[standing.student]] != as_seen(decision_in(mark), standing.basis):
-                who = f"{mark.marker} has marked it" if mark.marker else "Its mark or its work has changed"
+        for standing in ticked:
+            if seen[keys[standing.student]] != answer_as_seen(part, standing):
+                marker = standing.mark(part.name).mark.marker
+                who = f"{marker} has marked it" if marker else "Its mark or its work has changed"
                 raise Refused(f"Not saved: {who} since it was shown to you. This is how it stands now.")
-        return given
+        return ticked
 
-    def _give(
-        self, part: Part, pile: Pile, before: dict[str, Mark], change: Callable[[Mark, Standing], Mark]
-    ) -> None:
-        signed = {
-            each.student: replace(
-                change(before[each.student], each),
-                is_stale=False,
-                marker=self.marker,
-                time=marks.now(),
-                basis=each.basis,
-            )
-            for each in pile.members
-            if each.student in before
-        }
-        after = self._write(part, signed)
-        both = {student: [asdict(before[student]), asdict(after[student])] for student in after}
-        self._record({"part": part.name, "pile": pile.key, "marks": both}, list(after))
+    def _give(self, part: Part, ticked: list[Standing], change: Callable[[Mark, Standing], Mark]) -> None:
+        decisions: list[Decision] = []
+        for standing in ticked:
+            mark = change(standing.mark(part.name).mark, standing)
+            _require_in_range(part, mark, self._rubric(part))
+            decisions.append(deciding.signed(mark, standing, part, self.marker))
+        whose = ticked[0].student if len(ticked) == 1 else f"{len(ticked)} students"
+        self._take(f"marked {part.name} of {whose}", decisions)
 
-    def _write(self, part: Part, wanted: dict[str, Mark]) -> dict[str, Mark]:
-        items, priced = self._rubric(part), {}
-        for student, mark in wanted.items():
-            chosen = [items[each] for each in mark.items if not items[each].removed]
-            points = mark.points if mark.is_typed else rubric.worth(chosen, part.start)
-            if points is not None and not 0 <= points <= part.most:
-                raise Refused(
-                    f"Not saved: that makes a mark of {points:g}, and it must be from 0 to {part.most:g}."
-                    + ("" if mark.is_typed else f" Items are added to {part.start:g}.")
-                )
-            priced[student] = replace(mark, points=points, items=[item.id for item in chosen])
-        marks.write(self.db, self.room.lab.name, part.name, priced)
-        return priced
+    def _take(self, says: str, decisions: list[Decision]) -> None:
+        self.room.take(Step(self.room.lab.name, says, decisions, Source.PAGE, self.marker, self.request))
 
-    def _record(self, change: dict[str, Any], students: list[str], can_undo: bool = True) -> None:
-        lab = self.room.lab.name
-        number = self.db.scalar(sql.select(sql.func.count()).where(STEPS.c.lab == lab)) + 1
-        row = {"lab": lab, "request": self.request, "number": number, "marker": self.marker}
-        self.db.execute(STEPS.insert().values(**row, change=change, can_undo=can_undo))
-        # A late penalty is the one thing in nbgrader's tables that follows from a mark.
-        self.room.desk.publish([student for student in students if self.room.is_late(student)])
+
+def _subject(decision: Decision) -> tuple[str, str]:
+    """The part that a decision of marking is about, and the student or the item."""
+    if isinstance(decision, SetMark):
+        return decision.part, decision.student
+    return (decision.item.part, decision.item.id) if isinstance(decision, SetItem) else ("", "")
+
+
+def _require_in_range(part: Part, mark: Mark, rubric: Rubric) -> None:
+    points = worth([rubric[id_] for id_ in mark.items], part.start) if mark.points is None else mark.points
+    if points is not None and not 0 <= points <= part.points:
+        how = f" Items are added to {part.start:g}." if mark.points is None else ""
+        raise Refused(
+            f"Not saved: that makes a mark of {points:g}, and it must be from 0 to {part.points:g}.{how}"
+        )
 
 
 def _number(text: str) -> float:

@@ -7,14 +7,15 @@ from datetime import datetime
 from typing import Any
 
 from labkit.common import notebook
-from labkit.instructor.grading import marks, rubric, standings
-from labkit.instructor.grading.score import WHOLE_LAB, Mark, Standing
 from labkit.instructor.marking import likeness
 from labkit.instructor.marking.classroom import Classroom
-from labkit.instructor.marking.piles import Part, Pile
-from labkit.instructor.marking.steps import as_seen, decision_in, given_to, offer
-from labkit.instructor.reports.feedback import question_of
+from labkit.instructor.marking.piles import Kind, Pile, Stack
+from labkit.instructor.marking.steps import answer_as_seen, as_seen, decision_in, offer
 from labkit.instructor.reports.rendering import render
+from labkit.instructor.scoring.marks import Priced
+from labkit.instructor.scoring.standing import Standing
+from labkit.instructor.store.decisions import INSTRUCTOR, Mark
+from labkit.instructor.store.outline import Part
 
 FLAGS = "all flags"  # in a part's place
 HELD_SECONDS = 300
@@ -53,7 +54,7 @@ class Member:
     key: str
     label: str
     standing: Standing
-    mark: Mark
+    given: Priced
     seen: str
     is_ticked: bool
 
@@ -61,84 +62,91 @@ class Member:
 class View:
     def __init__(self, room: Classroom, presence: Presence, viewer: Viewer) -> None:
         self.room, self.presence, self.viewer = room, presence, viewer
-        self.progress = marks.progress(room.desk.db, room.lab.name, room.lab.points)
-        for student, mark in marks.for_whole_lab(room.desk.db, room.lab.name).items():
-            standing = room.standings.get(room.keys.get(student, ""))
-            if standing and mark.points is not None and mark.basis == standing.basis:
-                self.progress[WHOLE_LAB].settled.add(student)
+        self.standings = room.scored.own
+        self._left = {name: stack.left(self.standings) for name, stack in room.stacks.items()}
 
-    def left(self, part: Part) -> list[Pile]:
-        return [pile for pile in part.piles if part.is_left(pile, self.progress[part.name])]
+    def left(self, stack: Stack) -> list[Pile]:
+        return self._left[stack.part.name]
 
     def page(self, name: str, key: str, move: str) -> dict[str, str]:
-        """`move` is unmarked, next or previous, from the pile with this key."""
-        room = self.room
-        common = {"view": self, "room": room, "FLAGS": FLAGS, "PUBLISHED": likeness.PUBLISHED}
-        if name == FLAGS or not room.parts:
-            html = render("marking/flags.html", **common, part=None, compared=self._compared(key))
+        """The page after a move, which is unmarked, next or previous, from the pile with this key."""
+        stacks = self.room.stacks
+        common = {"view": self, "room": self.room, "FLAGS": FLAGS, "PUBLISHED": likeness.PUBLISHED}
+        if name == FLAGS or not stacks:
+            html = render("marking/flags.html", **common, stack=None, compared=self._compared(key))
             return {"html": html.decode(), "part": FLAGS, "pile": key}
-        part = room.parts.get(name) or next(
-            filter(self.left, room.parts.values()), next(iter(room.parts.values()))
-        )
-        pile = self._moved(part, key, move)
-        others = self.presence.others(self.viewer, part)
-        self.presence.note(self.viewer, part, pile)
-        html = render("marking/pile.html", **common, **self._facts(part, pile), beside=others.get(pile.key))
-        return {"html": html.decode(), "part": part.name, "pile": pile.key}
+        stack = stacks.get(name) or [*filter(self.left, stacks.values()), *stacks.values()][0]
+        pile = self._moved(stack, key, move)
+        others = self.presence.others(self.viewer, stack.part)
+        self.presence.note(self.viewer, stack.part, pile)
+        html = render("marking/pile.html", **common, **self._facts(stack, pile), beside=others.get(pile.key))
+        return {"html": html.decode(), "part": stack.part.name, "pile": pile.key}
 
     def _compared(self, key: str) -> list[Standing]:
         """A flagged student, and the first classmate whom they match."""
-        room = self.room
-        if key not in room.standings:
+        student = self.room.students.get(key)
+        if student is None:
             return []
-        student = room.standings[key].student
-        others = (other for flag in room.flags.get(student, []) for other in self.named_in(flag, student)[0])
+        flags = self.room.flags.get(student, [])
+        others = (other for flag in flags for other in self.named_in(flag, student)[0])
         match = next((other for other in others if other != likeness.PUBLISHED), None)
-        return [room.standings[room.keys[each]] for each in (student, match) if each]
+        return [self.standings[each] for each in (student, match) if each]
 
-    def _moved(self, part: Part, key: str, move: str) -> Pile:
-        place = part.places.get(key)
+    def _moved(self, stack: Stack, key: str, move: str) -> Pile:
+        place = stack.places.get(key)
         if place is not None and move != "unmarked":
-            return part.piles[(place + {"next": 1, "previous": -1}.get(move, 0)) % len(part.piles)]
-        taken, here = self.presence.others(self.viewer, part), -1 if place is None else place
+            return stack.piles[(place + {"next": 1, "previous": -1}.get(move, 0)) % len(stack.piles)]
+        taken, here = self.presence.others(self.viewer, stack.part), -1 if place is None else place
 
         def order(pile: Pile) -> tuple[bool, int]:
-            return pile.key in taken, (part.places[pile.key] - here - 1) % len(part.piles)
+            return pile.key in taken, (stack.places[pile.key] - here - 1) % len(stack.piles)
 
-        return min(self.left(part), key=order, default=part.piles[place or 0])
+        return min(self.left(stack), key=order, default=stack.piles[place or 0])
 
-    def _facts(self, part: Part, pile: Pile) -> dict[str, Any]:
-        room = self.room
-        given = given_to(room, part, pile.members)
-        left = {student for student, mark in given.items() if mark.points is None or mark.is_stale}
+    def _members(self, part: Part, pile: Pile) -> list[Member]:
+        """Those who still need a mark are ticked, or everyone if nobody does."""
+        given = {student: self.standings[student].mark(part.name) for student in pile.students}
+        left = {student for student, each in given.items() if each.points is None or each.is_stale}
         members = []
-        for standing in pile.members:
-            mark, student = given[standing.student], standing.student
-            seen = as_seen(decision_in(mark), standing.basis)
-            members.append(
-                Member(
-                    room.keys[student], self.label(student), standing, mark, seen, not left or student in left
-                )
-            )
-        ticked = [member.mark for member in members if member.is_ticked]
-        is_uniform = len(set(map(decision_in, ticked))) == 1
-        usual = offer(given) if any(mark.points is None for mark in ticked) else None
-        items = rubric.read(room.desk.db, room.lab.name)[part.name]
+        for student in pile.students:
+            standing, is_ticked = self.standings[student], not left or student in left
+            who = self.room.keys[student], self.label(student)
+            members.append(Member(*who, standing, given[student], answer_as_seen(part, standing), is_ticked))
+        return members
+
+    def _facts(self, stack: Stack, pile: Pile) -> dict[str, Any]:
+        part, scored = stack.part, self.room.scored
+        members = self._members(part, pile)
+        ticked = [member.given for member in members if member.is_ticked]
+        is_uniform = len({decision_in(each.mark) for each in ticked}) == 1
+        given = ticked[0] if is_uniform else Priced()
+        usual = (
+            offer([member.given for member in members])
+            if any(each.points is None for each in ticked)
+            else None
+        )
+        items = [
+            item
+            for item in scored.marks.rubrics[part.name].values()
+            if not item.removed or item.id in given.mark.items
+        ]
         return {
+            "stack": stack,
             "part": part,
             "pile": pile,
             "members": members,
-            "by_code": self._by_code(part, members) if part.kind == "code" else [],
-            "mark": ticked[0] if is_uniform else Mark(),
+            "by_code": self._by_code(part, members) if stack.kind is Kind.CODE else [],
+            "given": given,
             "is_uniform": is_uniform,
-            "is_stale": any(mark.is_stale for mark in ticked),
+            "is_stale": any(each.is_stale for each in ticked),
             "usual": usual,
-            "offered": as_seen(decision_in(usual)) if usual else "",
-            "items": [(item, as_seen(asdict(item))) for item in items.values() if not item.removed],
-            "question": question_of(room.lab, part.name) if part.kind == "written" else "",
-            "worked": room.worked.get(part.name + notebook.ANSWER_SUFFIX * (part.kind == "code"), ""),
-            "now": self._now(pile.members[0]) if len(members) == 1 else None,
-            "sees_hidden": self.viewer.marker == marks.INSTRUCTOR,
+            "offered": as_seen(decision_in(usual.mark)) if usual else "",
+            "items": [(item, as_seen(asdict(item))) for item in sorted(items, key=lambda item: item.place)],
+            "worked": self.room.worked.get(
+                part.name if part.is_written else part.name + notebook.ANSWER_SUFFIX, ""
+            ),
+            "now": scored.shared(pile.students[0]) if len(members) == 1 else None,
+            "sees_hidden": self.viewer.marker == INSTRUCTOR,
         }
 
     def _by_code(self, part: Part, members: list[Member]) -> list[list[Member]]:
@@ -147,16 +155,8 @@ class View:
             same[notebook.comparable(member.standing.result.exercises[part.name].code)].append(member)
         return list(same.values())
 
-    def _now(self, standing: Standing) -> Standing | None:
-        """With the marks as they stand, which the classroom's own copy does not follow."""
-        desk = self.room.desk
-        return standings.of_graded(desk.db, desk.submissions, desk.version, [standing.student]).get(
-            standing.student
-        )
-
     def label(self, student: str) -> str:
-        key = self.room.keys[student]
-        return self.room.standings[key].label if self.viewer.names else f"Student {self.room.numbers[key]}"
+        return self.standings[student].label if self.viewer.names else f"Student {self.room.numbers[student]}"
 
     def named_in(self, flag: likeness.Flag, student: str) -> tuple[list[str], int]:
         """A few of those whom a student matches, and how many more there are."""
@@ -164,4 +164,4 @@ class View:
         return some, len(flag.others) - 1 - len(some)
 
     def when(self, mark: Mark) -> str:
-        return self.room.desk.submissions.course.clock.show(datetime.fromisoformat(mark.time))
+        return self.room.lab.course.clock.show(datetime.fromisoformat(mark.time))

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from labkit.grader.bundle import Lab
 from labkit.grader.verdicts import State, Status
-from labkit.instructor.grading.score import WHOLE_LAB, Standing
+from labkit.instructor.scoring.standing import Standing
+from labkit.instructor.store.outline import WHOLE_LAB, Outline, Part
 
 WORDS = {
     State.PASSED: "✓ passed",
@@ -17,7 +17,9 @@ LONGEST_SUMMARY = 600
 
 
 @dataclass(frozen=True)
-class Part:
+class Section:
+    """What is said of one exercise or question."""
+
     name: str
     is_written: bool
     outcome: str
@@ -39,7 +41,7 @@ class Feedback:
     notes: list[str]
     comments: list[str]  # on the whole of it
     summary: str  # for an LMS's comment box
-    parts: list[Part] = field(default_factory=list)
+    parts: list[Section] = field(default_factory=list)
     own_code: list[str] = field(default_factory=list)
 
 
@@ -47,12 +49,12 @@ def number(points: float) -> str:
     return f"{round(points, 2):g}"
 
 
-def of(lab: Lab, standing: Standing) -> Feedback:
+def of(lab: Outline, standing: Standing) -> Feedback:
     parts = []
     if standing.result.exercises:
-        parts += [_exercise(lab, standing, name) for name in lab.records]
-        parts += [_written(lab, standing, name) for name in lab.questions]
-    comments = [] if parts else standing.comments.get(WHOLE_LAB, [])
+        parts += [_exercise(part, standing) for part in lab.exercises]
+        parts += [_written(part, standing) for part in lab.questions]
+    comments = [] if parts else standing.mark(WHOLE_LAB).comments
     return Feedback(
         lab.name,
         lab.title,
@@ -66,7 +68,7 @@ def of(lab: Lab, standing: Standing) -> Feedback:
     )
 
 
-def _lead(lab: Lab, standing: Standing) -> str:
+def _lead(lab: Outline, standing: Standing) -> str:
     if standing.score is not None:
         so_far = " so far: your written work is not yet marked" if standing.unmarked else ""
         return f"{number(standing.score)} out of {number(lab.total)}{so_far}."
@@ -83,9 +85,11 @@ def _notes(standing: Standing) -> list[str]:
         notes.append("This is the work that you share with your partner.")
     elif standing.chosen and standing.chosen.of > 1:
         notes.append(f"This is attempt {standing.chosen.number} of your {standing.chosen.of}.")
+    cost = f", which takes off {number(standing.penalty)}" if standing.penalty else ""
     if standing.late:
-        cost = f", which takes off {number(standing.penalty)}" if standing.penalty else ""
         notes.append(f"It was {_in_words(standing.late)} late{cost}.")
+    elif standing.penalty:
+        notes.append(f"It was late{cost}.")
     notes += [f"{name} does not count, for anyone." for name in standing.dropped]
     return notes
 
@@ -98,7 +102,7 @@ def _in_words(time: timedelta) -> str:
     return "a little"
 
 
-def _summary(lab: Lab, standing: Standing, parts: list[Part], comments: list[str]) -> str:
+def _summary(lab: Outline, standing: Standing, parts: list[Section], comments: list[str]) -> str:
     sentences = [f"{lab.name}: {number(standing.so_far)} out of {number(lab.total)}."]
     if standing.penalty:
         sentences.append(f"Lateness took off {number(standing.penalty)}.")
@@ -114,54 +118,51 @@ def _summary(lab: Lab, standing: Standing, parts: list[Part], comments: list[str
     return " ".join(sentences)
 
 
-def _points(lab: Lab, standing: Standing, name: str) -> str:
-    points = standing.scores.get(name)
-    return f"{'–' if points is None else number(points)} / {number(lab.points[name])}"
+def _points(part: Part, standing: Standing) -> str:
+    points = standing.scores.get(part.name)
+    return f"{'–' if points is None else number(points)} / {number(part.points)}"
 
 
-def _exercise(lab: Lab, standing: Standing, name: str) -> Part:
+def _exercise(part: Part, standing: Standing) -> Section:
     """The points decide the words, since a marker may have overruled the check."""
+    name = part.name
     verdict, points = standing.result.exercises[name], standing.scores.get(name)
     if points is None:
         outcome, tone = "waits for your instructor", ""
-    elif points >= lab.points[name]:
+    elif points >= part.points:
         outcome, tone = WORDS[State.PASSED] if verdict.passed else "✓ full marks", "passed"
     elif verdict.passed:
         outcome, tone = "marked by your instructor", ""
     else:
         outcome, tone = "partly right" if points else WORDS[verdict.state], "wrong"
     is_failure = tone == "wrong" and verdict.state is not State.NOT_ATTEMPTED
-    return Part(
+    return Section(
         name,
         False,
         outcome,
         tone,
-        _points(lab, standing, name),
-        standing.comments.get(name, []),
+        _points(part, standing),
+        standing.mark(name).comments,
         verdict.code,
         message=verdict.message if is_failure else "",
-        hint=lab.records[name].hints[0] if tone == "wrong" else "",
+        hint=part.hint if tone == "wrong" else "",
     )
 
 
-def _written(lab: Lab, standing: Standing, name: str) -> Part:
-    points = standing.scores.get(name)
+def _written(part: Part, standing: Standing) -> Section:
+    name, points = part.name, standing.scores.get(part.name)
     if points is None:
         outcome, tone = "not yet marked", ""
     else:
-        outcome = "marked" if name in standing.overridden else WORDS[State.NOT_ATTEMPTED]
-        tone = "passed" if points >= lab.points[name] else ""
-    return Part(
+        outcome = "marked" if standing.mark(name).counts else WORDS[State.NOT_ATTEMPTED]
+        tone = "passed" if points >= part.points else ""
+    return Section(
         name,
         True,
         outcome,
         tone,
-        _points(lab, standing, name),
-        standing.comments.get(name, []),
+        _points(part, standing),
+        standing.mark(name).comments,
         standing.result.written.get(name) or "*No answer was found in the notebook.*",
-        question=question_of(lab, name),
+        question=part.question,
     )
-
-
-def question_of(lab: Lab, name: str) -> str:
-    return str(lab.cells[lab.slots[name] - 1]["source"])

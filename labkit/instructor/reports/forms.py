@@ -5,7 +5,7 @@ import re
 from labkit.common import markup, notebook
 from labkit.common.archives import zipped
 from labkit.grader import reading
-from labkit.instructor.reports.feedback import Feedback, Part
+from labkit.instructor.reports.feedback import Feedback, Section
 from labkit.instructor.reports.pages import as_page
 
 
@@ -52,7 +52,7 @@ def _blocks(told: Feedback) -> list[str]:
     return blocks
 
 
-def _heading(part: Part) -> str:
+def _heading(part: Section) -> str:
     return "Written answer" if part.is_written else f"`{part.name}`"
 
 

@@ -8,10 +8,10 @@ from statistics import median
 from lab_utils.checking.records import Record
 from labkit.common import files
 from labkit.common.course import Course
-from labkit.grader.bundle import Lab
 from labkit.grader.verdicts import Cause, State, Verdict
-from labkit.instructor.grading.score import Standing, needing_attention
 from labkit.instructor.reports.rendering import render
+from labkit.instructor.scoring.standing import Standing, needing_attention
+from labkit.instructor.store.outline import Outline
 
 BARS = 10
 
@@ -24,19 +24,19 @@ class Slip:
     example: str
 
 
-def cause_of(record: Record, verdict: Verdict) -> Cause | None:
+def cause_of(record: Record | None, verdict: Verdict) -> Cause | None:
     """The listed mistake, or else the cause that was found."""
-    listed = (
-        Cause(each.name, each.says, each.advice) for each in record.mistakes if each.name == verdict.mistake
-    )
-    return next(listed, verdict.cause)
+    for mistake in record.mistakes if record else ():
+        if mistake.name == verdict.mistake:
+            return Cause(mistake.name, mistake.says, mistake.advice)
+    return verdict.cause
 
 
-def write(course: Course, lab: Lab, standings: list[Standing]) -> Path:
+def write(course: Course, lab: Outline, standings: list[Standing], records: dict[str, Record]) -> Path:
     scores = {each.student: each.score for each in standings if each.score is not None}
     graded = [each for each in standings if each.student in scores and each.result.exercises]
     bars = Counter(max(0, min(BARS - 1, int(score / lab.total * BARS + 1e-9))) for score in scores.values())
-    slips = [slip for record in lab.records.values() for slip in _slips(record, graded)]
+    slips = [slip for part in lab.exercises for slip in _slips(part.name, records.get(part.name), graded)]
     page = render(
         "report.html",
         title=lab.title,
@@ -47,7 +47,9 @@ def write(course: Course, lab: Lab, standings: list[Standing]) -> Path:
         unmarked=sum(bool(standing.unmarked) for standing in graded),
         median=median(scores.values()) if scores else 0,
         bars=[bars[bar] for bar in range(BARS)],
-        exercises={name: Counter(_outcome(lab, name, each) for each in graded) for name in lab.records},
+        exercises={
+            part.name: Counter(_outcome(lab, part.name, each) for each in graded) for part in lab.exercises
+        },
         slips=sorted(slips, key=lambda slip: -slip.count)[:8],
         attention=needing_attention(standings),
         struggling=sorted((scores[each.student], each.label) for each in graded if _is_low(lab, each)),
@@ -57,27 +59,27 @@ def write(course: Course, lab: Lab, standings: list[Standing]) -> Path:
     return path
 
 
-def _outcome(lab: Lab, name: str, standing: Standing) -> str:
+def _outcome(lab: Outline, name: str, standing: Standing) -> str:
     points = standing.scores[name] or 0
     if points:
         return "passed" if points >= lab.points[name] else "partial"
     return "skipped" if standing.result.exercises[name].state is State.NOT_ATTEMPTED else "wrong"
 
 
-def _is_low(lab: Lab, standing: Standing) -> bool:
+def _is_low(lab: Outline, standing: Standing) -> bool:
     """An unmarked answer is not a 0."""
     return standing.so_far + sum(lab.points[name] for name in standing.unmarked) < lab.total / 2
 
 
-def _slips(record: Record, graded: list[Standing]) -> list[Slip]:
+def _slips(name: str, record: Record | None, graded: list[Standing]) -> list[Slip]:
     """Each cause that the class has, in the words of its shortest example."""
     examples: dict[str, list[tuple[Cause, str]]] = defaultdict(list)
     for standing in graded:
-        verdict = standing.result.exercises[record.id]
+        verdict = standing.result.exercises[name]
         if cause := cause_of(record, verdict):
             examples[cause.id].append((cause, verdict.code))
     slips = []
     for same in examples.values():
         cause, code = min(same, key=lambda example: len(example[1]))
-        slips.append(Slip(record.id, cause, len(same), code))
+        slips.append(Slip(name, cause, len(same), code))
     return slips

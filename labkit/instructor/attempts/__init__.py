@@ -1,1 +1,0 @@
-"""Who handed in what, and which attempt counts. No gradebook is involved."""

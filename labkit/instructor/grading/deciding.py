@@ -1,0 +1,182 @@
+"""The steps that an instructor takes on one lab. Each checks what it is given, and adds one step."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from labkit.common.errors import LabsError
+from labkit.instructor.grading.open_lab import OpenLab
+from labkit.instructor.scoring.score import answer_to
+from labkit.instructor.scoring.standing import Standing
+from labkit.instructor.store import decisions as did
+from labkit.instructor.store.decisions import CLASS, INSTRUCTOR, Decision, Mark, Source, Step, in_force
+from labkit.instructor.store.outline import WHOLE_LAB, Part
+
+TOTAL = "total"  # how `labs score` names the whole lab
+
+
+def with_attempts(lab: OpenLab, name: str) -> str:
+    """The id of the student whom a name means, who must have handed something in."""
+    student = lab.students.student_called(name)
+    if student not in lab.students.owners:
+        raise LabsError(f"{name!r} has no graded submission of {lab.name}. Use an id from `labs export`.")
+    return student
+
+
+def is_known(lab: OpenLab, student: str) -> bool:
+    roster = lab.students.people.roster
+    return any(
+        student in ids for ids in (lab.students.owners, roster.people, roster.added, lab.folder.students)
+    )
+
+
+def ahead_of_work(lab: OpenLab, name: str) -> str:
+    """The id that a name means. With no roster to say otherwise, any name may be one that work will have."""
+    student, people = lab.students.student_called(name), lab.students.people
+    if not name.strip() or (people.roster.people and not is_known(lab, student)):
+        offers = people.directory.resembling(name)
+        advice = f"Do you mean {' or '.join(offers)}?" if offers else "`labs roster` lists it."
+        raise LabsError(f"{name!r} is not one person on the roster. {advice}")
+    return student
+
+
+def standing_of(lab: OpenLab, name: str) -> Standing:
+    """The standing of the work that gives a student their grade, which may be a partner's."""
+    student, scored = lab.students.student_called(name), lab.scored
+    if student in scored.own:
+        return scored.own[scored.shared(student).shared_from or student]
+    if student in lab.students.left:
+        raise LabsError(
+            f"{student} was taken out of {lab.name}. `labs attempts {lab.name}` shows the step to undo."
+        )
+    with_attempts(lab, name)
+    raise LabsError(f"{student} has no current result for {lab.name}. Run `labs grade {lab.name}` first.")
+
+
+def choose(lab: OpenLab, name: str, number: str) -> Step:
+    student = with_attempts(lab, name)
+    attempts = {str(at): entry.attempt for at, entry in enumerate(lab.record.students[student].entries, 1)}
+    if number not in [*attempts, "latest"]:
+        raise LabsError(f"{student} has no attempt {number}. Give 1 to {len(attempts)}, or latest.")
+    which = f"attempt {number}" if number in attempts else "the latest attempt"
+    return lab.take(f"chose {which} for {student}", did.Choose(student, attempts.get(number)))
+
+
+def remove(lab: OpenLab, name: str) -> Step:
+    student = with_attempts(lab, name)
+    return lab.take(f"removed {student}", did.Remove(student))
+
+
+def set_due(lab: OpenLab, student: str, when: datetime) -> Step:
+    if student != CLASS and lab.scored.deadlines.due is None:
+        raise LabsError(f"{lab.name} has no due date to extend. Set one first, without --student.")
+    whose = f"the due date of {student}" if student else "the due date"
+    return lab.take(f"set {whose} to {when}", did.SetDue(student, str(when)))
+
+
+def set_mark(lab: OpenLab, standing: Standing, name: str, points: float, extra: float | None) -> Step:
+    if standing.result.exercises:
+        part = _part(lab, name)
+    elif name == TOTAL and not extra:
+        part = lab.scored.part(WHOLE_LAB)
+    else:
+        raise LabsError(
+            f"{standing.student} has no work with exercises in it: {'; '.join(standing.result.notes)}. "
+            f"Give one mark for all of it, with `{TOTAL}` in the exercise's place and no --extra."
+        )
+    if not 0 <= points <= part.points:
+        raise LabsError(
+            f"{name} is out of {part.points:g}, so {points:g} is no mark. --extra gives extra credit."
+        )
+    if extra is not None and extra < 0:
+        raise LabsError(f"Extra credit cannot be {extra:g}. To take points off, give a lower mark.")
+    before = standing.mark(part.name).mark
+    mark = Mark(points, before.extra_credit if extra is None else extra, before.comment)
+    says = f"gave {standing.student} {points:g} for {name}" + (f", and {extra:g} extra" if extra else "")
+    return lab.take(says, signed(mark, standing, part, INSTRUCTOR))
+
+
+def signed(mark: Mark, standing: Standing, part: Part, marker: str) -> did.SetMark:
+    """The decision that gives a mark, now, to the answer as it stands."""
+    mark = replace(mark, marker=marker, time=did.now(), answer=answer_to(part, standing))
+    return did.SetMark(standing.student, part.name, mark)
+
+
+def is_outgrown(standing: Standing, part: str) -> bool:
+    """Whether a stale mark would hold back an answer that now earns more."""
+    given = standing.mark(part)
+    return (
+        given.is_stale
+        and given.points is not None
+        and 0 <= given.points < (standing.automatic.get(part) or 0)
+    )
+
+
+def confirmed(standing: Standing, part: str) -> Mark:
+    mark = standing.mark(part).mark
+    return replace(mark, points=None, items=[]) if is_outgrown(standing, part) else mark
+
+
+def accept(lab: OpenLab, standings: list[Standing]) -> Step | None:
+    """Take the grader's result wherever a score waits, and confirm stale marks. None if there is nothing to."""
+    decisions: list[Decision] = []
+    students = []
+    for standing in standings:
+        queries = dict.fromkeys(wait.query for wait in standing.waits if wait.query)
+        decisions += [did.Accept(standing.student, query) for query in queries]
+        for name in standing.to_review:
+            decisions.append(signed(confirmed(standing, name), standing, lab.scored.part(name), INSTRUCTOR))
+        if queries or standing.to_review:
+            students.append(standing.student)
+    return lab.take(f"accepted what waited for {', '.join(students)}", *decisions) if decisions else None
+
+
+def drop(lab: OpenLab, name: str, is_dropped: bool) -> Step:
+    _part(lab, name)
+    if is_dropped and lab.scored.counted.points.keys() <= {name}:
+        raise LabsError(f"{name} is all that is left of {lab.name}, so it cannot be dropped.")
+    return lab.take(f"dropped {name}" if is_dropped else f"counted {name} again", did.Drop(name, is_dropped))
+
+
+def pair(lab: OpenLab, students: list[str]) -> Step:
+    if len(students) < 2:
+        raise LabsError("Name at least two different students.")
+    earlier = _pairs_with(lab, students)
+    for team in earlier:
+        if not set(map(lab.students.student_called, team)) <= set(students):
+            raise LabsError(f"{' and '.join(team)} are paired already. Name them all, or --undo that first.")
+    parted = did.Unpair([name for team in earlier for name in team])
+    return lab.take(f"paired {' and '.join(students)}", parted, did.Pair(students))
+
+
+def unpair(lab: OpenLab, students: list[str]) -> Step:
+    names = [name for team in _pairs_with(lab, students) for name in team]
+    if not names:
+        raise LabsError(f"No pair in {lab.name} has {' or '.join(students)} in it.")
+    return lab.take(f"parted {' and '.join(names)}", did.Unpair(names))
+
+
+def step_to_undo(lab: OpenLab, number: int | None) -> Step:
+    """The step with this number, or else the last that the instructor took and has not undone."""
+    for step in reversed(in_force(lab.steps)):
+        if number is None:
+            is_theirs = step.source not in (Source.SETUP, Source.UPGRADE) and step.undoes is None
+            if is_theirs and step not in lab.folder.taken:  # this very command took those in, unseen
+                return step
+        elif step.number == number:
+            return step
+    raise LabsError(f"There is no such step to undo. `labs attempts {lab.name}` lists them.")
+
+
+def undo(lab: OpenLab, step: Step) -> Step:
+    return lab.folder.take(Step(step.lab, f"undid step {step.number}", [did.Undo(step.id)]))
+
+
+def _pairs_with(lab: OpenLab, students: list[str]) -> list[list[str]]:
+    teams = [pair.students for pair in lab.record.pairs]
+    return [team for team in teams if not set(students).isdisjoint(map(lab.students.student_called, team))]
+
+
+def _part(lab: OpenLab, name: str) -> Part:
+    if name not in lab.outline.points:
+        raise LabsError(f"{lab.name} has no {name!r}. It has {', '.join(lab.outline.points)}.")
+    return lab.scored.part(name)

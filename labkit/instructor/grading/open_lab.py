@@ -1,0 +1,98 @@
+"""One lab of an open grading folder: its steps and results, and the standings that follow."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from labkit.common.errors import LabsError
+from labkit.instructor import editions
+from labkit.instructor.nbgrader import inbox
+from labkit.instructor.scoring.class_list import ClassList
+from labkit.instructor.scoring.lab import ScoredLab
+from labkit.instructor.scoring.marks import Marks
+from labkit.instructor.scoring.people import People, Roster
+from labkit.instructor.scoring.record import Record
+from labkit.instructor.store.database import Graded
+from labkit.instructor.store.decisions import Decision, SetItem, SetMark, Source, Step
+from labkit.instructor.store.outline import Outline
+
+if TYPE_CHECKING:
+    from labkit.instructor.grading.folder import GradingFolder
+
+
+class OpenLab:
+    def __init__(self, folder: "GradingFolder", name: str, steps: list[Step]) -> None:
+        self.folder, self.name, self.steps = folder, name, steps
+        self.course, self.store = folder.course, folder.store
+
+    @cached_property
+    def results(self) -> dict[str, list[Graded]]:
+        return self.store.results(self.name)
+
+    @cached_property
+    def record(self) -> Record:
+        return Record.of(self.steps, self.name, self.course.clock)
+
+    @cached_property
+    def students(self) -> ClassList:
+        roster = Roster.of(self.steps)
+        return ClassList(
+            self.record, People(self.name, roster, roster.directory(self.name), lambda: self.folder.students)
+        )
+
+    @cached_property
+    def scored(self) -> ScoredLab:
+        return ScoredLab(self.outline, self.students, Marks(self.steps), self.results, self.folder.settings)
+
+    @property
+    def outline(self) -> Outline:
+        """The lab as the class was given it, or as the course has it if they have not been."""
+        if self.record.given:
+            return self.record.given.outline
+        from labkit.instructor import bundles  # slow to load
+
+        return bundles.outline_of(self.course, self.name)
+
+    def take(self, says: str, *decisions: Decision, source: Source = Source.COMMAND) -> Step:
+        return self.folder.take(Step(self.name, says, list(decisions), source))
+
+    def add(self, step: Step) -> None:
+        """Follow a step that has been taken."""
+        self.steps.append(step)
+        is_marking = all(isinstance(decision, SetMark | SetItem) for decision in step.decisions)
+        if is_marking and "scored" in vars(self):
+            self.scored.add_marks(step)
+        else:
+            self._forget("record", "students", "scored")
+
+    def add_result(self, graded: Graded) -> None:
+        self.results.setdefault(graded.student, []).append(self.store.add_result(self.name, graded))
+        self._forget("scored")
+
+    def has_taken(self, request: str) -> bool:
+        return any(step.request == request for step in self.steps)
+
+    def graded(self) -> ScoredLab:
+        """The standings that may go out. Refuses while some work has no result."""
+        if not self.results:
+            raise LabsError(f"{self.name} has not been graded. Run `labs grade {self.name}` first.")
+        touched = inbox.changed(self.course, self.store, self.name)
+        if behind := [*inbox.with_new_work(self.store, self.name, touched), *self.scored.ungraded]:
+            raise LabsError(
+                f"In {self.name}, the work of {min(behind)} is new or has changed. Run `labs grade {self.name}` first."
+            )
+        return self.scored
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether the course has built another version than the class was given."""
+        try:
+            return (
+                bool(self.record.given)
+                and editions.version_of(self.course, self.name) != self.outline.version
+            )
+        except (OSError, ValueError):  # it is gone, or in the middle of a merge
+            return False
+
+    def _forget(self, *derived: str) -> None:
+        for name in derived:
+            vars(self).pop(name, None)

@@ -1,0 +1,1 @@
+"""The boundary with nbgrader: its gradebook, its submitted/ folder, its penalty plugins and its commands."""

@@ -1,0 +1,1 @@
+"""From the record and the settings to everyone's standing. Nothing here reads or writes."""

@@ -1,0 +1,119 @@
+"""Due dates, extensions, and the late penalty. A penalty that is set is met, or waits, or is said not to apply."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from labkit.common.clock import Clock
+from labkit.instructor.lms.matcher import Directory
+from labkit.instructor.lms.system import system_of
+from labkit.instructor.scoring.attempts import Chosen
+from labkit.instructor.scoring.class_list import ClassList
+from labkit.instructor.scoring.standing import Standing, Wait
+from labkit.instructor.store.decisions import CLASS, Concern, Query, Seat
+
+
+@dataclass(frozen=True)
+class Penalty:
+    points: Callable[[str, float, float], float | None]  # from a student, their score, and the seconds late
+    needs_a_time: bool = True
+
+
+@dataclass(frozen=True)
+class Settings:
+    clock: Clock
+    penalty: Penalty | None = None
+
+
+class Deadlines:
+    """One lab's dates, in UTC."""
+
+    def __init__(self, students: ClassList, settings: Settings) -> None:
+        self.students, self.settings = students, settings
+        dates = {name: self._in_utc(when) for name, when in students.record.due.items() if when}
+        self.due = dates.pop(CLASS, None)
+        self.extensions = {students.student_called(name): when for name, when in dates.items()}
+
+    def of(self, student: str) -> datetime | None:
+        """A student's due date. A partner's extension counts, and none ends before the class's date."""
+        members = self.students.team_of(student).members
+        extended = [self.extensions[name] for name in members if name in self.extensions]
+        return self.due and max([self.due, *extended])
+
+    def apply(self, standing: Standing, chosen: Chosen, accepted: set[Query]) -> None:
+        """Fill in how late a standing is, and what that costs."""
+        attempt, due, penalty = chosen.entry.attempt, self.of(standing.student), self.settings.penalty
+        system = system_of(chosen.origin)
+        standing.time = None if attempt.time_is_unsure else chosen.entry.time
+        if system.times_are_in_sheet and due and not standing.time:
+            standing.time = self._from_sheets(standing.student, chosen, due)
+        if attempt.timestamp and not standing.time:
+            standing.remarks.append(
+                "timestamp.txt is not a time in the course's zone, so lateness is unknown"
+            )
+        if not standing.scores:
+            return
+        if standing.time and due:
+            if standing.time > due:
+                standing.late = standing.time - due
+                self._charge(standing)
+            return
+
+        query = Query(Concern.LATE, attempt.work)
+        if penalty is None or query in accepted:
+            return
+        if chosen.origin.late and not penalty.needs_a_time and due == self.due:
+            self._charge(standing)
+        elif chosen.origin.late:
+            why = "the penalty needs a time" if due == self.due else "they have an extension"
+            standing.waits.append(Wait(f"{system.name} does not say how late it is, and {why}", query, False))
+        elif due and system.times_are_in_sheet:
+            reason = "the late penalty needs its time: give this lab's worksheet to `labs roster` or `--into`"
+            standing.waits.append(Wait(reason, query, has_score=False))
+        elif due and (attempt.timestamp or attempt.time_is_unsure):
+            standing.waits.append(Wait("the late penalty needs its time, which cannot be read", query, False))
+        else:
+            standing.is_untimed = bool(due) and not chosen.origin.lms
+
+    def _charge(self, standing: Standing) -> None:
+        if self.settings.penalty:
+            asked = self.settings.penalty.points(
+                standing.student, standing.earned, standing.late.total_seconds()
+            )
+            standing.penalty = max(0.0, min(asked or 0.0, standing.earned))
+
+    def _from_sheets(self, student: str, chosen: Chosen, due: datetime) -> datetime | None:
+        """When an attempt came. A sheet shows only the latest, so it must be read before the next is collected."""
+        steps = sorted(each.step.id for each in self.students.with_work[student].entries if not each.by_hand)
+        own = max((step for step in steps if step <= chosen.entry.step.id), default=0)
+        start = own if steps and own > steps[0] else 0
+        end = min((step for step in steps if step > own), default=math.inf)
+        times = self._times_in_sheets(student, chosen)
+        of_earlier_work = {time for step, time in times.items() if step < start}
+        fresh = [time for step, time in times.items() if start < step < end and time not in of_earlier_work]
+        # Work that came before other work, which was on time, was on time too.
+        in_time = [time for step, time in times.items() if step > end and time <= due]
+        return fresh[-1] if fresh else min(in_time, default=None)
+
+    def _times_in_sheets(self, student: str, chosen: Chosen) -> dict[int, datetime]:
+        """What each sheet says of some work, by the id of its step."""
+        times = {}
+        for step, (directory, seats) in self._sheets.items():
+            people = system_of(chosen.origin).identify(student, chosen.origin, directory).people
+            if given := [
+                self._in_utc(seats[person].handed_in) for person in people if seats[person].handed_in
+            ]:
+                times[step] = max(given)
+        return times
+
+    @cached_property
+    def _sheets(self) -> dict[int, tuple[Directory, dict[str, Seat]]]:
+        return {
+            step: (Directory([], seats, by_seat_only=True), {seat.person: seat for seat in seats})
+            for step, seats in self.students.record.sheets.items()
+        }
+
+    def _in_utc(self, time: str) -> datetime:
+        return self.settings.clock.in_utc(datetime.fromisoformat(time))

@@ -1,0 +1,78 @@
+"""The marks and rubrics that a lab's steps add up to, and what each mark is worth."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from labkit.instructor.store.decisions import Item, Mark, SetItem, SetMark, Step, in_force
+from labkit.instructor.store.outline import Part
+
+Rubric = dict[str, Item]  # by id, in order
+
+
+@dataclass(frozen=True)
+class Priced:
+    """A mark, as it bears on the answer that now counts."""
+
+    mark: Mark = field(default_factory=Mark)
+    points: float | None = None
+    comments: list[str] = field(default_factory=list)  # the rubric's, then the marker's own
+    is_stale: bool = False  # it was given to another answer
+
+    @property
+    def counts(self) -> bool:
+        return self.points is not None or bool(self.mark.extra_credit)
+
+
+class Marks:
+    def __init__(self, steps: list[Step]) -> None:
+        self.rubrics: dict[str, Rubric] = defaultdict(dict)
+        self._given: dict[tuple[str, str], list[tuple[int, Mark]]] = defaultdict(
+            list
+        )  # with their steps' ids
+        # An item whose adding was undone is still worth its points to any mark that has it.
+        for decision in (decision for step in steps for decision in step.decisions):
+            if isinstance(decision, SetItem):
+                self.rubrics[decision.item.part].setdefault(
+                    decision.item.id, replace(decision.item, removed=True)
+                )
+        for step in in_force(steps):
+            self.add(step)
+
+    def add(self, step: Step) -> None:
+        for decision in step.decisions:
+            match decision:
+                case SetMark(student, part, mark):
+                    self._given[student, part].append((step.id, mark))
+                case SetItem(item):
+                    self.rubrics[item.part][item.id] = item
+
+    def students_with(self, part: str) -> list[str]:
+        return [student for student, marked in self._given if marked == part]
+
+    def history(self, students: Iterable[str], part: str) -> list[Mark]:
+        """Every mark that these students were given for one part, oldest first."""
+        given = [each for student in students for each in self._given.get((student, part), ())]
+        return [mark for _, mark in sorted(given, key=lambda each: each[0])]
+
+    def priced(self, part: Part, mark: Mark, is_stale: bool = False) -> Priced:
+        """Work out a mark's points. Those that were typed replace the items'."""
+        items = [self.rubrics[part.name][id_] for id_ in mark.items]
+        points = worth(items, part.start) if mark.points is None else mark.points
+        comments = list(filter(None, [*(item.comment for item in items), mark.comment]))
+        return Priced(mark, points, comments, is_stale and (points is not None or bool(mark.extra_credit)))
+
+
+def worth(items: list[Item], start: float) -> float | None:
+    """The mark that some items make, or None if there is no item."""
+    return round(start + sum(item.points for item in items), 6) if items else None
+
+
+def with_item(chosen: Iterable[Item], new: Item) -> list[Item]:
+    """Add an item, in place of any that cannot go with it. One that is only a comment goes with any."""
+
+    def clashes(item: Item) -> bool:
+        both_count = all(each.alone or each.points for each in (item, new))
+        return item.id == new.id or (both_count and (item.alone or new.alone))
+
+    return sorted([*(item for item in chosen if not clashes(item)), new], key=lambda item: item.place)

@@ -1,1 +1,0 @@
-"""Sends nbgrader's commands and the formgrader's buttons through our grader, scores and pages."""

@@ -19,7 +19,7 @@ LAYERS = [
     "labkit.instructor.bundles labkit.instructor.lms",
     "labkit.instructor.scoring labkit.instructor.sample",
     "labkit.instructor.nbgrader",
-    "labkit.instructor.grading labkit.instructor.upgrade",
+    "labkit.instructor.grading",
     "labkit.instructor.gradescope labkit.instructor.reports",
     "labkit.instructor.marking labkit.instructor.nbgrader.commands labkit.instructor.nbgrader.export",
     "labkit.instructor.commands",

@@ -1,10 +1,9 @@
-"""The formgrader, the feedback page and the report, with a student who writes HTML everywhere."""
+"""The feedback page and the report, with a student who writes HTML everywhere."""
 
 from playwright.sync_api import expect
 
 from labkit.common import notebook
-from tests.support.browser import server
-from tests.support.course import FULL, LAB, NO_HALF, QUESTION, ROOT, Work, cost
+from tests.support.course import LAB, NO_HALF, QUESTION, ROOT, Work, cost
 
 SCRIPT = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
 ANSWER = f"""Squares punish $\\frac{{1}}{{2}} e^2$ more. {SCRIPT} $\\text{{{SCRIPT}}}$ $\\href{{javascript:ran=1}}{{x}}$
@@ -44,48 +43,6 @@ def assert_inert(tab):
     assert tab.evaluate("window.ran") is None
     assert tab.locator("[onerror], [href^='javascript:ran'], img[src='x'], img[src^='http']").count() == 0
     expect(tab.locator("body")).to_contain_text("<script>window.ran = 1</script>")
-
-
-def test_the_formgrader_grades_shows_and_takes_marks(tab, course):
-    course.set('c.LateSubmissionPlugin.penalty_method = "zero"')
-    course.labs("due", LAB, "2026-12-07")
-    course.collect({"7-42 - Zoe Late - Dec 9, 2026 933 PM/lab.ipynb": Work()})
-    course.hand_in("ann", marked_up())
-    with server("formgrader", cwd=course.root) as address:
-        tab.goto(address())
-        expect(tab.locator("#main-table")).to_contain_text(LAB)
-        for gone in ("td.assign a", "td.release-feedback a", "tfoot a"):
-            expect(tab.locator(gone).first).to_be_attached()
-            expect(tab.locator(f"{gone}:visible")).to_have_count(0)
-        tab.goto(address(f"formgrader/manage_submissions/{LAB}"))
-        expect(tab.locator("td.student-name")).to_have_text(["ann", "Zoe Late"])
-        expect(tab.locator("tr", has_text="Zoe Late").locator(".score")).to_have_text("0 / 20")
-        tab.locator("td.autograde a").first.click()
-        expect(tab.locator(".modal")).to_contain_text(f"ann: graded, {FULL - 4} points")
-
-        tab.goto(address(f"formgrader/gradebook/{LAB}/{LAB}"))
-        tab.locator("tr", has_text=f"{FULL - 4} / 20").get_by_role("link", name="Submission #").click()
-        for words in (
-            "my own output",
-            "exactly twice the expected value",
-            "Squares punish",
-            "return np.mean",
-        ):
-            expect(tab.get_by_role("main")).to_contain_text(words)
-        expect(tab.locator(".output_png img")).to_have_count(1)
-        assert_inert(tab)
-        expect(tab.locator("input#cost_grid")).to_have_attribute("placeholder", "4")
-        for field, text in ((f"input#{QUESTION}", "2.5"), (f"textarea#{QUESTION}-comment", "Good, but why?")):
-            with tab.expect_response(lambda response: response.request.method == "PUT"):
-                tab.locator(field).fill(text)
-                tab.locator(field).blur()
-        tab.goto(address(f"formgrader/manage_submissions/{LAB}"))
-        tab.locator("td.generate-feedback a").first.click()
-        expect(tab.locator(".modal")).to_contain_text("Success")
-    assert [path.name for path in course.grading.glob("autograded/ann/*/*")] == [f"{LAB}.ipynb"]
-    assert course.rows()["ann"]["score"] == f"{FULL - 4 + 2.5}"
-    page = (course.folder("feedback", "ann", LAB) / f"{LAB}.html").read_text(encoding="utf-8")
-    assert "From your instructor" in page and "Good, but why?" in page
 
 
 def test_the_pages_work_offline_and_run_nothing(tab, course):

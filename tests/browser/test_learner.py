@@ -118,9 +118,3 @@ def test_a_correction_is_offered_on_the_welcome_page(tab, tmp_path):
         tab.goto(address())
         expect(Lab(tab, "Welcome.ipynb").run("labkit update")).to_contain_text("is now the corrected lab")
     assert b"My own words." in mine.read_bytes() and b"since corrected" not in mine.read_bytes()
-
-
-def test_the_instructor_keeps_nbgraders_menu(tab, course):
-    with server("formgrader", cwd=course.root) as address:
-        tab.goto(address("lab"))
-        expect(tab.locator("#jp-MainMenu")).to_contain_text("Nbgrader")

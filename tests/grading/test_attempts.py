@@ -2,15 +2,19 @@
 
 import base64
 import random
+import shutil
 from zoneinfo import ZoneInfo
 
 from hypothesis import given
 from hypothesis import strategies as st
 
 from labkit.common.clock import Clock
-from labkit.grader.copies import Found
-from labkit.instructor.attempts import ledger
-from labkit.instructor.attempts.events import Attempt, Collection, Origin, Undo, Via, from_json, to_json
+from labkit.grader.verdicts import Result, State, Status, Verdict
+from labkit.instructor.scoring.attempts import choose
+from labkit.instructor.scoring.record import Record
+from labkit.instructor.store.attempts import Attempt, Origin
+from labkit.instructor.store.database import split_at_long_strings
+from labkit.instructor.store.decisions import Collect, Step, Undo
 from tests.support.course import FULL, LAB, NO_HALF, QUESTION, Work, cost
 
 RIGHT, WRONG, LOST = bytes(Work()), bytes(Work().answer(cost(NO_HALF))), FULL - 4
@@ -18,21 +22,23 @@ RIGHT, WRONG, LOST = bytes(Work()), bytes(Work().answer(cost(NO_HALF))), FULL - 
 
 def counted(events):
     """The content that counts for each student. Content "pdf" holds no notebook."""
-    students = ledger.students(dict(enumerate(events, 1)), Clock(ZoneInfo("UTC")))
+    steps = [Step(LAB, "", [event], id=number) for number, event in enumerate(events, 1)]
+    students = Record.of(steps, LAB, Clock(ZoneInfo("UTC"))).students
 
-    def look_into(attempt):
-        return Found(copies={} if attempt.files["lab"] == "pdf" else {"lab": []})
+    def result_of(attempt):
+        exercises = {} if attempt.files["lab"] == "pdf" else {"f": Verdict(State.PASSED, "")}
+        return Result(Status.GRADED, ["a note"], exercises)
 
     return {
-        name: ledger.choose(each, look_into).entry.attempt.files["lab"] for name, each in students.items()
+        name: choose(each, result_of, set()).entry.attempt.files["lab"] for name, each in students.items()
     }
 
 
 def attempt(student, content, lms, date):
     if lms == "Canvas":
-        return Attempt(student, {"lab": content}, attachment=date, origin=Origin(lms, student))
+        return Attempt(student, {"lab": content}, attachment=date, origin=Origin(lms, student), paths=["lab"])
     time = f"2026-10-{date:02} 10:00:00" if lms == "Blackboard" else ""
-    return Attempt(student, {"lab": content}, lms_time=time, origin=Origin(lms, student))
+    return Attempt(student, {"lab": content}, lms_time=time, origin=Origin(lms, student), paths=["lab"])
 
 
 @st.composite
@@ -45,7 +51,7 @@ def downloads(draw, systems):
     )
     attempts = [attempt(student, content, lms, day) for (student, day), content in handed_in.items()]
     caught = st.lists(st.sampled_from(attempts), min_size=1, unique_by=lambda each: each.student)
-    return [Collection(Via.DOWNLOAD, "zip", each) for each in draw(st.lists(caught, min_size=1, max_size=5))]
+    return [Collect(each) for each in draw(st.lists(caught, min_size=1, max_size=5))]
 
 
 @given(downloads(["Canvas", "Blackboard", "Moodle"]), st.data())
@@ -67,8 +73,7 @@ def test_dated_downloads_give_the_latest_notebook_in_any_order(events, data):
 @given(downloads(["Canvas", "Moodle"]), st.data())
 def test_an_undone_collection_never_happened(events, data):
     index = data.draw(st.integers(0, len(events) - 1))
-    stored = [from_json(to_json(event)) for event in [*events, Undo(index + 1)]]
-    assert counted(stored) == counted(events[:index] + events[index + 1 :])
+    assert counted([*events, Undo(index + 1)]) == counted(events[:index] + events[index + 1 :])
 
 
 def test_an_instructor_lists_chooses_undoes_and_removes(course):
@@ -89,7 +94,9 @@ def test_an_instructor_lists_chooses_undoes_and_removes(course):
     course.collect(monday | {"ana_12_400_lab.ipynb": WRONG, "cy_14_402_notes.ipynb": RIGHT})
     course.collect({"ana_12_500_lab.ipynb": Work().write(QUESTION, "Later.")})
     assert scores() == {"12": LOST, "13": FULL, "14": FULL} and "99" not in course.auto_scores()
-    assert (course.folder("submitted", "12", LAB) / "lab.ipynb").read_bytes() == WRONG
+    course.labs("attempts", LAB, "12", "-o", "out")
+    assert (course.root / "out" / "attempt-1" / "lab.ipynb").read_bytes() == WRONG
+    assert "is there already" in course.labs("attempts", LAB, "12", "-o", "out", ok=False)
 
     course.mark("13", "cost_grid", 1)
     for step in ("2", "4"):  # Friday's download, and the removal
@@ -146,7 +153,12 @@ def test_equal_content_is_stored_once(course):
     files = {f"s{number}.ipynb": with_picture(number) for number in range(12)}
     course.collect(files)
     stored = sum(path.stat().st_size for path in course.grading.rglob("*") if path.is_file())
-    assert stored < 1.3 * sum(map(len, files.values()))
+    assert stored < 0.4 * sum(map(len, files.values()))
+
+
+@given(st.lists(st.sampled_from([b'"', b"a", b"b" * 3000, b"c" * 5000]), max_size=12).map(b"".join))
+def test_a_file_is_the_sum_of_its_pieces(content):
+    assert b"".join(split_at_long_strings(content)) == content
 
 
 def test_a_hand_edit_keeps_what_canvas_said(course):
@@ -177,6 +189,10 @@ def test_a_hand_edit_counts_over_a_later_time_and_over_a_choice(course):
     assert "ana: late penalty 17 → 0; now 17" in course.collect(download)
 
     course.labs("choose", LAB, "ana", "1")
+    course.labs("attempts", LAB, "ana", "-o", "out")
+    shutil.copytree(
+        course.root / "out" / "attempt-1", course.folder("submitted", "ana", LAB), dirs_exist_ok=True
+    )
     course.hand_in("ana", {"lab.ipynb": RIGHT})
     assert course.graded()["ana"]["score"] == str(FULL)
     course.hand_in(

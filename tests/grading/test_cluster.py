@@ -51,7 +51,7 @@ def test_the_same_grades_though_a_worker_is_killed(course, tmp_path):
         with Client(address, timeout=60) as client:
             client.wait_for_workers(2, timeout=60)
         (killer := threading.Thread(target=kill_one, daemon=True)).start()
-        on_cluster = course.graded("--scheduler", address)
+        on_cluster = course.autograde("--scheduler", address)
         killer.join()
     finally:
         for process in processes:

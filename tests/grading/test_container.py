@@ -22,7 +22,6 @@ from labkit.common.errors import GraderFault, LabsError
 from labkit.grader import container, engine, wire
 from labkit.grader.bundle import shipped
 from labkit.instructor import bundles
-from labkit.instructor.grading import gradebook, results
 from labkit.sandbox import launch
 from tests.grading.test_sandbox import OWN, attempts, curious, verdicts
 from tests.support import systems
@@ -61,8 +60,8 @@ def use_real_engine(programs, has_landlock, path=os.environ["PATH"]):
 
 
 def stored(course):
-    with gradebook.opened(course) as book:
-        return {student: rows[-1].result for student, rows in results.load(book.db, LAB, brief=False).items()}
+    with course.opened() as lab:
+        return {student: rows[-1].result for student, rows in lab.results.items()}
 
 
 @pytest.mark.parametrize("has_landlock", [True, False], ids=["landlock", "separate user"])
@@ -94,7 +93,7 @@ def test_the_same_results_and_causes_as_on_linux(course, programs, monkeypatch, 
         tries = curious(targets)
         tries[f"{LAB}.ipynb"].add(attempts({"root": "[0].index(os.getuid())"}))
         course.hand_in("curious", tries)
-        assert course.graded("--jobs", 3)["ann"]["score"] == str(FULL)
+        assert course.autograde("--jobs", 3)["ann"]["score"] == str(FULL)
         course.labs("feedback", LAB)
     seen = verdicts(course, "curious")
     assert seen.pop("root") == "denied" or has_landlock

@@ -127,7 +127,7 @@ def graded(tmp_path_factory):
         course.hand_in(student, work)
     for number, (name, (content, _)) in enumerate(BESIDE.items()):
         course.hand_in(f"beside-{number}", {"a.zip": zipped({FILE: Work(), name: content})})
-    return course, course.graded()
+    return course, course.autograde()
 
 
 @pytest.mark.parametrize("student", SCORES)

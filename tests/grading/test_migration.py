@@ -76,8 +76,10 @@ def test_every_score_mark_comment_extension_and_attempt_is_there(old):
     assert old.rows()["1002"]["score"] == "17"
 
 
-def test_the_new_grader_raises_scores_and_waits_to_lower_one(old):
-    said = old.labs("grade", LAB)
+def test_results_stand_until_the_newer_lab_is_adopted_and_then_none_is_lowered(old):
+    assert "(0 new or changed)" in old.labs("grade", LAB)
+    assert_whole(old)
+    said = old.labs("adopt", LAB)
     assert "(1003): compute_cost 0 → 4; now 19" in said and "(1007): compute_cost passed before" in said
     then = {row["student"]: row["score"] for row in exported_then(LAB)}
     assert {student: row["score"] for student, row in old.rows().items()} == then | {"1003": "19"}
@@ -96,8 +98,10 @@ def test_collecting_the_old_downloads_again_mends_only_the_one_that_was_out_of_o
     assert {key: len(old.labs("attempts", *key).splitlines()) for key in ATTEMPTS} == ATTEMPTS
 
 
-@pytest.mark.parametrize(("count", "statement"), [(9, "INSERT OR IGNORE"), (1, "\nCREATE TABLE labs_result"),
-                                                  (5, "INSERT INTO labs_result"), (1, "COMMIT"), (2, "COMMIT")])  # fmt: skip
+MOMENTS = [(3, "CREATE TABLE"), (2, "INSERT INTO step"), (5, "INSERT INTO result"), (9, "INSERT INTO labs_shown"), (1, "COMMIT"), (2, "COMMIT"), (3, "COMMIT")]  # fmt: skip
+
+
+@pytest.mark.parametrize(("count", "statement"), MOMENTS)
 def test_a_kill_at_any_point_loses_nothing(old, count, statement):
     assert subprocess.run([sys.executable, "-c", KILLED, str(count), statement], cwd=old.root).returncode == 9
     assert_whole(old)

@@ -9,7 +9,7 @@ from datetime import timedelta
 import pytest
 
 from labkit.instructor import sample
-from labkit.instructor.grading import folder, gradebook
+from labkit.instructor.grading import folder
 from tests.grading.test_scores import files_in
 from tests.support.course import FULL, LAB, NO_HALF, QUESTION, ROOT, Work, cost, needs_sandbox, zipped
 
@@ -20,12 +20,13 @@ def test_only_new_or_changed_work_is_graded_again(course):
     assert "(2 new or changed)" in course.labs("grade", LAB)
     assert "(0 new or changed)" in course.labs("grade", LAB)
     course.hand_in("ann", Work())
-    assert "the work of ann, has changed" in course.labs("export", LAB, "-o", "stale.csv", ok=False)
+    assert "the work of ann is new or has changed" in course.labs("export", LAB, "-o", "stale.csv", ok=False)
     assert "(1 new or changed)" in course.labs("grade", LAB)
     assert course.rows()["ann"]["score"] == str(FULL)
-    with gradebook.opened(course) as book:
+    with course.gradebook() as book:
         book.remove_submission(LAB, "bo")
-    assert "(1 new or changed)" in course.labs("grade", LAB)
+    assert "(0 new or changed)" in course.labs("grade", LAB)
+    assert sum(course.auto_scores()["bo"].values()) == FULL, "the gradebook only shows the record"
 
 
 def test_a_broken_resubmission_waits_beside_the_earlier_one(course):
@@ -37,7 +38,8 @@ def test_a_broken_resubmission_waits_beside_the_earlier_one(course):
         "note"
     ]
     assert sum(course.auto_scores()["ann"].values()) == FULL
-    assert good[:999] in [path.read_bytes() for path in course.grading.glob("history/ann/*/*/*")]
+    course.labs("attempts", LAB, "ann", "-o", "out")
+    assert (course.root / "out" / "attempt-2" / f"{LAB}.ipynb").read_bytes() == good[:999]
     course.labs("accept", LAB, "ann")
     assert course.rows()["ann"]["score"] == str(FULL)
 
@@ -53,7 +55,7 @@ def test_manual_marks_survive_and_are_flagged_only_when_the_work_changes(course)
     course.hand_in("ann", Work().write(QUESTION, "Second thoughts."))
     row = course.graded()["ann"]
     assert (row[QUESTION], row["compute_cost"]) == ("2", "1") and "look again" in row["note"]
-    with gradebook.opened(course) as book:
+    with course.gradebook() as book:
         handed_in = book.find_submission_notebook(LAB, LAB, "ann")
         assert handed_in.flagged and handed_in.needs_manual_grade
         assert book.find_comment(QUESTION, LAB, LAB, "ann").comment == "Say more."
@@ -70,20 +72,20 @@ def test_a_killed_run_resumes_to_the_same_grades(course):
 
     def saved():
         try:
-            with sqlite3.connect(f"{(course.grading / 'gradebook.db').as_uri()}?mode=ro", uri=True) as db:
-                return db.execute("select count(*) from labs_result").fetchone()[0]
+            with sqlite3.connect(f"{(course.grading / 'attempts.db').as_uri()}?mode=ro", uri=True) as db:
+                return db.execute("select count(*) from result").fetchone()[0]
         except sqlite3.Error:
             return 0
 
-    for stop_when in (lambda: (course.grading / "gradebook.db").exists(), saved):
+    for stop_when in (lambda: (course.grading / "attempts.db").exists(), saved):
         with subprocess.Popen([sys.executable, "-m", "labkit", "grade", LAB], cwd=course.root) as grader:
             while not stop_when():
                 assert grader.poll() is None
                 time.sleep(0.005)
             grader.kill()
-    course.auto_scores()  # rolls back a transaction that the kill cut off
+    course.labs("attempts", LAB)  # rolls back a transaction that the kill cut off
     done = saved()
-    assert 0 < done < 40 and all(len(grades) == 6 for grades in course.auto_scores().values())
+    assert 0 < done < 40
     assert f"({40 - done} new or changed)" in course.labs("grade", LAB)
     assert course.rows() == course.graded("--force")
     with sqlite3.connect(course.grading / "gradebook.db") as db:
@@ -117,7 +119,7 @@ def test_late_penalties_follow_the_due_date_and_extensions(course):
     assert "due at 2026-12-07 23:59:59 EST" in course.labs("due", LAB, "2026-12-07")
     assert score_when("2026-12-07") == str(FULL)
     assert score_when("2026-12-07 21:00") == "0" and "late by 1:00:00" in course.rows()["ann"]["note"]
-    with gradebook.opened(course) as book:
+    with course.gradebook() as book:
         assert book.find_submission(LAB, "ann").late_submission_penalty == FULL
     assert score_when("2026-12-07 22:30", "--student", "ann") == str(FULL)
     course.hand_in("ann", {"timestamp.txt": b"2026-12-09 03:00:00 UTC"})
@@ -136,8 +138,8 @@ def test_a_link_to_the_solutions_is_not_a_submission(course):
 def test_a_gradebook_from_a_later_release_is_left_alone(course):
     course.hand_in("ann", Work())
     course.graded()
-    with sqlite3.connect(course.grading / "gradebook.db") as db:
-        db.execute("update labs_result set format = 99")
+    with sqlite3.connect(course.grading / "attempts.db") as db:
+        db.execute("pragma user_version = 99")
     assert "newer regression-labs" in course.labs("grade", LAB, ok=False)
 
 
@@ -174,7 +176,7 @@ def test_a_due_date_follows_the_zone_and_an_extension_stays_where_it_was_put(cou
     times = {"ann": "07-20", "bo": "09-20", "cy": "09-20", "di": "09-20"}
     course.collect({name(student, time): Work() for student, time in times.items()})
     assert "bo: late penalty 17 → 0" in course.labs("due", LAB, "2026-12-09 21:00", "--student", "bo")
-    with gradebook.opened(course) as book:  # as 892848b or nbgrader's API leaves one
+    with course.gradebook() as book:  # as 892848b or nbgrader's API leaves one
         book.find_submission(LAB, "cy").extension = timedelta(days=2)
         book.db.commit()
 
@@ -186,16 +188,16 @@ def test_a_due_date_follows_the_zone_and_an_extension_stays_where_it_was_put(cou
     course.labs("grade", LAB)
     course.labs("due", LAB, "2026-12-06 21:00")
     assert late() == ["ann", "di"]
-    with gradebook.opened(course) as book:
+    with course.gradebook() as book:
         assert [book.find_submission(LAB, each).total_seconds_late for each in times] == [82800, 0, 0, 255600]
-        book.update_or_create_assignment(LAB, duedate="2026-12-11 00:00:00")  # as the formgrader would
+        book.update_or_create_assignment(LAB, duedate="2026-12-11 00:00:00")
     assert late() == []
 
 
 def test_work_that_cannot_be_read_gets_an_extension_and_a_score(course):
     course.set('c.LateSubmissionPlugin.penalty_method = "zero"')
     course.hand_in("ann", bytes(Work())[:999])
-    with gradebook.opened(course) as book:
+    with course.gradebook() as book:
         book.add_student("bo", email="bo@example.org")
     course.graded()
     course.labs("due", LAB, "2026-12-07")
@@ -222,7 +224,8 @@ def test_accepting_drops_a_lower_mark_only_where_the_answer_now_passes(course):
 
 
 def test_an_export_overwrites_nothing_that_we_keep(course):
-    course.collect({"ann.ipynb": Work()})
+    course.hand_in("ann", {"ann.ipynb": Work()})
+    course.graded()
     kept = ["grading/gradebook.db", "grading/x/../attempts.db", f"grading/submitted/ann/{LAB}/ann.ipynb",
             "grading/cases/new.csv", f"course/{LAB}.py", "nbgrader_config.py"]  # fmt: skip
     before = files_in(course.root)

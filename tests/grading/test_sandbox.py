@@ -76,7 +76,7 @@ def targets(course, tmp_path):
         yield {
             "solutions": f"open({str(course.solution(LAB))!r}).read()",
             "source": f"open({str(course.source(LAB))!r}).read()",
-            "gradebook": f"open({str(course.grading / 'gradebook.db')!r}, 'rb').read()",
+            "gradebook": f"open({str(course.grading / 'attempts.db')!r}, 'rb').read()",
             "classmate": f"open({str(course.folder('submitted', 'classmate', LAB) / f'{LAB}.ipynb')!r}).read()",
             "listing": f"os.listdir({str(course.root)!r})",
             "write": f"open({str(course.root / 'new')!r}, 'w')",
@@ -118,10 +118,10 @@ def curious(targets):
 def test_everything_outside_is_denied_and_without_the_sandbox_it_is_not(course, targets, monkeypatch):
     monkeypatch.setenv("GRADER_ONLY", "1")
     course.hand_in("curious", curious(targets))
-    assert course.graded()["curious"]["score"] == str(FULL)
+    assert course.autograde()["curious"]["score"] == str(FULL)
     assert verdicts(course, "curious") == dict.fromkeys(targets, "denied") | dict.fromkeys(OWN, "allowed")
     # The control: each attempt is a real one.
-    course.graded("--no-sandbox", "--force")
+    course.autograde("--no-sandbox", "--force")
     assert verdicts(course, "curious") == dict.fromkeys(targets | OWN, "allowed")
 
 
@@ -130,7 +130,7 @@ def test_it_holds_for_a_user_with_no_privileges(course, targets):
     course.hand_in("curious", curious(targets))
     # As root, become a user with no capability who still owns the files, which is the harder case.
     drop = ["unshare", "--user", "--map-user=1000", "--map-group=1000"] if os.geteuid() == 0 else []
-    command = [*drop, sys.executable, "-m", "labkit", "grade", LAB]
+    command = [*drop, sys.executable, "-m", "nbgrader", "autograde", LAB]
     subprocess.run(command, cwd=course.root, env=os.environ | {"GRADER_ONLY": "1"}, check=True)
     assert verdicts(course, "curious") == dict.fromkeys(targets, "denied") | dict.fromkeys(OWN, "allowed")
 
@@ -232,7 +232,7 @@ def test_a_hidden_input_never_comes_back(course):
         f"print(x, y); kept.append(y.tolist())\nif y.tolist() not in {visible}: raise ValueError(y.tolist())\n{RIGHT}"
     )
     course.hand_in("leaky", Work().answer(f"kept = []\n{leaky}").add("print(kept)", None))
-    assert course.graded()["leaky"]["compute_cost"] == "0"
+    assert course.autograde()["leaky"]["compute_cost"] == "0"
     course.labs("feedback", LAB)
     course.labs("report", LAB)
     pages = [path.read_text() for path in course.grading.rglob("*.html")]
@@ -242,7 +242,7 @@ def test_a_hidden_input_never_comes_back(course):
     ]
     assert "not on other cases like them" in pages[-2]
 
-    hidden = bundles.Drawing(course, bundles.published(course, LAB)).bundle().hidden["compute_cost"]
+    hidden = course.class_bundle().hidden["compute_cost"]
     secrets = [str(case["y"]["array"][:3])[1:-1] for case in hidden.inputs] + [
         repr(v)[:8] for v in hidden.expected
     ]

@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -13,14 +12,14 @@ from labkit.common.errors import LabsError
 from labkit.grader import examine, pools, trials, version
 from labkit.grader.verdicts import Examined, Result, Status
 from labkit.instructor import bundles
-from labkit.instructor.grading import gradebook
+from labkit.instructor.store.database import Store
 from tests.support.course import FULL, LAB, NO_HALF, QUESTION, Work, cost, needs_sandbox
 
 LOST = FULL - 4
 
 
 def hidden_inputs(course):
-    return bundles.Drawing(course, bundles.published(course, LAB)).bundle().hidden["compute_cost"].inputs
+    return course.class_bundle().hidden["compute_cost"].inputs
 
 
 def files_in(folder):
@@ -100,7 +99,7 @@ def test_scores_follow_a_change_of_points(course):
     )
     course.source(LAB).write_text(text, "utf-8")
     course.labs("build", LAB)
-    assert "bo: compute_cost 4 → 2; now 15" in course.labs("grade", LAB)
+    assert "bo: compute_cost 4 → 2; now 15" in course.labs("adopt", LAB)
     assert [(row["score"], row["max_score"]) for row in course.rows().values()] == [("", "16"), ("15", "16")]
 
 
@@ -162,15 +161,12 @@ def test_a_stale_or_conflicted_build_is_never_used(course):
 
 
 def test_a_full_disk_is_named_and_loses_nothing(course, monkeypatch):
-    def full(path, content):
-        if "submitted" in path.parts:
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(path))
-        return write(path, content)
+    def full(store, lab, graded):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), "attempts.db")
 
-    write = Path.write_bytes
     course.collect({"ann.ipynb": Work().answer(cost(NO_HALF))})
     with monkeypatch.context() as disk:
-        disk.setattr(Path, "write_bytes", full)
+        disk.setattr(Store, "add_result", full)
         assert "The disk is full" in course.collect({"ann.ipynb": Work()}, ok=False)
     assert (
         course.graded()["ann"]["score"] == str(FULL)
@@ -208,6 +204,6 @@ def test_export_works_on_a_read_only_folder(course):
     course.set('c.LateSubmissionPlugin.penalty_method = "zero"')
     course.hand_in("ann", {"a.ipynb": Work(), "timestamp.txt": b"2026-12-08 03:00:00 UTC"})
     course.graded()
-    with gradebook.opened(course) as book:  # as the formgrader would, which changes no penalty
+    with course.gradebook() as book:
         book.update_or_create_assignment(LAB, duedate="2026-12-07 03:00:00")
     assert "ann,graded,0,20" in export_read_only(course)

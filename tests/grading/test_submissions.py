@@ -166,6 +166,7 @@ def graded(tmp_path_factory):
         course.hand_in(student, work)
     before = {path: path.read_bytes() for path in course.grading.rglob("*") if path.is_file()}
     course.summary = course.labs("grade", LAB)
+    course.autograde()
     assert {path: path.read_bytes() for path in before} == before, "originals are never changed"
     return course, course.rows()
 

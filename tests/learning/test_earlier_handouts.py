@@ -43,6 +43,7 @@ def test_it_checks_and_grades(course):
     said = course.labs("check", course.folder("submitted", "ann", LAB))
     assert "5 of 5 passed" in said and "still empty" in said
     assert f"from {FULL} to {FULL}" in course.labs("grade", LAB)
+    course.autograde()
     for student in ("ann", "bob"):
         graded = notebook.read(course.folder("autograded", student, LAB) / f"{LAB}.ipynb")["cells"]
         prose = [cell["source"] for cell in graded if cell["cell_type"] == "markdown"]

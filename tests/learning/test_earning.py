@@ -81,7 +81,7 @@ def test_in_grading(course: TestCourse, lab):
     ours = {name: answer for name, answer in ANSWERS.items() if answer[0] == lab}
     for name, (_, source, _) in ours.items():
         course.hand_in(name, Work(lab).answer(source, EXERCISE[lab]), lab)
-    rows = course.graded(lab=lab)
+    rows = course.autograde(lab=lab)
     for name, (_, _, words) in ours.items():
         cells = notebook.read(course.folder("autograded", name, lab) / f"{lab}.ipynb")["cells"]
         told = str(next(cell["outputs"] for cell in cells if cell["id"] == EXERCISE[lab]))

@@ -269,18 +269,13 @@ def test_help_and_mistakes_install_nothing(root, index, words):
 @pytest.mark.parametrize(
     "words, is_needed",
     [
-        *((words, True) for words in ["grade 08 x.zip", "grade --jobs 2 frameworks", "undo 08-frameworks", "choose 08 ann 1", "remove 08 ann"]),
+        *((words, True) for words in ["grade 08 x.zip", "grade --jobs 2 frameworks", "undo 08-frameworks", "choose 08 ann 1", "remove 08 ann", "adopt 08"]),
         *((words, True) for words in ["feedback 08", "report 08", "build", "build 02 course/08-frameworks.py", "gradescope 08 -o a.zip"]),
-        *((words, False) for words in ["start", "check", "grade 02 08", "grade 07", "build 02", "export 08 -o a.csv", "formgrader"]),
+        *((words, False) for words in ["start", "check", "grade 02 08", "grade 07", "build 02", "export 08 -o a.csv", "attempts 08", "roster a.csv 08"]),
     ],
 )  # fmt: skip
 def test_which_commands_need_tensorflow(words, is_needed, course):
     assert needs.tensorflow(cli.parser().parse_args(words.split()), course.root) == is_needed
-
-
-def test_the_formgrader_needs_it_for_lab_08s_submissions(course):
-    course.hand_in("ann", {}, lab="08-frameworks")
-    assert needs.tensorflow(cli.parser().parse_args(["formgrader"]), course.root)
 
 
 def test_what_is_left_out_is_just_what_only_tensorflow_needs():

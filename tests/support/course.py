@@ -8,8 +8,9 @@ import subprocess
 import sys
 import zipfile
 from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -18,7 +19,6 @@ from labkit.common import notebook
 from labkit.common.course import Course
 from labkit.instructor.gradescope import archive
 from labkit.instructor.grading import folder, giving
-from labkit.instructor.grading.batch import Batch
 from labkit.instructor.grading.examiner import Options
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -115,17 +115,11 @@ class TestCourse(Course):
         with folder.to_read(self) as opened:
             yield opened.lab(lab)
 
-    def autograde(self, lab=LAB):
-        """Do what `nbgrader autograde` does, in this process: also write each notebook into autograded/."""
-        with (
-            folder.to_change(self) as opened,
-            Batch(opened.lab(lab), Options(sandbox=LINUX, notebooks=True)) as batch,
-        ):
-            giving.give_for_grading(batch.lab)
-            batch.take_in_submitted()
-            batch.grade(refresh=True)
-        batch.require_no_faults()
-        return self.rows(lab)
+    def autograde(self, *options, lab=LAB):
+        """Grade, and also write each notebook into autograded/, as `nbgrader autograde` does."""
+        given = Options.given
+        with patch.object(Options, "given", lambda *arguments: replace(given(*arguments), notebooks=True)):
+            return self.graded(*options, lab=lab)
 
     def class_bundle(self, lab=LAB):
         """The lab with the class's own hidden cases."""

@@ -13,9 +13,14 @@ from labkit.common import archives
 from labkit.common.clock import Clock
 from labkit.common.errors import LabsError
 from labkit.grader import bundle
-from labkit.instructor.attempts import folders
-from labkit.instructor.grading import folder
-from labkit.instructor.lms import collect, download, names
+from labkit.instructor.grading import collect, folder
+from labkit.instructor.grading.batch import Batch
+from labkit.instructor.grading.examiner import Options
+from labkit.instructor.lms import download
+from labkit.instructor.lms.matcher import Directory
+from labkit.instructor.lms.system import Listing, recognise
+from labkit.instructor.nbgrader import inbox
+from labkit.instructor.store.folders import Folder
 from tests.support.course import LAB, Work, zipped
 
 COST = bundle.shipped(LAB).lab
@@ -27,11 +32,20 @@ def lab(mark):
 
 
 def collect_from(course, path, by=None):
-    with folder.to_change(course, COST) as submissions:
-        submissions.take_in_submitted()
-        report = collect.collect(submissions, path, by)
-        submissions.show()
-    return report
+    """Collect a download, and grade nothing."""
+    with folder.to_change(course) as opened:
+        Batch(opened.lab(LAB), Options()).take_in_submitted()
+        return collect.collect(opened.lab(LAB), COST, path, by)
+
+
+def latest(course):
+    """Each student's latest attempt."""
+    with folder.to_read(course) as opened:
+        entries = {name: each.entries[-1] for name, each in opened.lab(LAB).students.with_work.items()}
+        return {
+            name: Folder(opened.store.files(each.attempt.files), inbox.timestamp_of(each))
+            for name, each in entries.items()
+        }
 
 
 def collected(course, files, by=None):
@@ -40,9 +54,7 @@ def collected(course, files, by=None):
              for name, text in files.items()}  # fmt: skip
     (path := course.root / "download.zip").write_bytes(zipped(files))
     report = collect_from(course, path, by)
-    return report, {
-        name: folders.read(course.folder("submitted", name, LAB)) for name in folders.students(course, LAB)
-    }
+    return report, latest(course)
 
 
 def contents(found):
@@ -197,9 +209,7 @@ def test_another_labs_download_is_refused_before_anything_is_stored(course):
     other = Work("03-gradient")
     with pytest.raises(LabsError, match="holds work on 03-gradient, not on 02-cost"):
         collected(course, {"a_1_5_l.ipynb": other, "b_2_6_l.ipynb": other, "c_3_7_l.ipynb": "c"})
-    assert (
-        folders.students(course, LAB) == [] and b"secant" not in (course.grading / "attempts.db").read_bytes()
-    )
+    assert latest(course) == {} and b"secant" not in (course.grading / "attempts.db").read_bytes()
 
 
 def test_times_are_on_the_courses_clock_and_an_older_download_replaces_nothing(course):
@@ -224,7 +234,9 @@ def test_a_folder_with_one_student_and_a_single_notebook(course):
 def test_a_replaced_submission_is_kept(course):
     collected(course, {"ann.ipynb": "first"})
     assert contents(collected(course, {"ann.ipynb": "second"})[1]) == {"ann": [b"second"]}
-    assert [path.read_text() for path in course.grading.glob("history/ann/*/*/*")] == [lab("first")]
+    with course.opened() as opened:
+        first, _ = opened.record.students["ann"].entries
+        assert opened.store.files(first.attempt.files) == {"ann.ipynb": lab("first").encode()}
 
 
 def test_a_moodle_namesake_in_a_later_download_is_another_person(course):
@@ -257,7 +269,7 @@ def test_an_oversized_or_broken_archive_is_refused_before_anything_is_written(co
     (course.root / "cut.zip").write_bytes((course.root / "download.zip").read_bytes()[:40])
     with pytest.raises(LabsError, match="cannot be opened as a zip"):
         collect_from(course, course.root / "cut.zip")
-    assert folders.students(course, LAB) == []
+    assert latest(course) == {}
 
 
 words = st.text(st.characters(categories=["Ll", "Lo"], include_characters="_"), min_size=1, max_size=12)
@@ -273,7 +285,7 @@ def test_names_and_times_survive_each_format(name, number, time, file):
         (f"{name}_{number}_attempt_{time:%Y-%m-%d-%H-%M-%S}_{file}", time),
         (f"{number}-5 - {name} - {clock}/{file}", time),
     ]:
-        (where,) = names.place([path], LAB, lambda path: b"")[1]
+        (where,) = recognise(Listing([path], lambda path: b"", LAB, Directory([])))[1]
         assert (where.id, where.time) == (str(number), when) and where.file.endswith(file)
 
 

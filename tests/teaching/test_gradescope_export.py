@@ -1,13 +1,13 @@
 """Gradescope's export zip, in the form that other parsers describe."""
 
+import shutil
 from itertools import permutations
 
 import pytest
 
 from labkit.common.errors import LabsError
-from labkit.instructor.grading import folder
 from tests.support.course import FULL, LAB, NO_HALF, Work, cost, zipped
-from tests.teaching.test_downloads import COST, collect_from, lab
+from tests.teaching.test_downloads import collect_from, lab
 
 ANA, BO, CY = (
     ("Ana Å", "'007'", "a@example.org"),
@@ -60,14 +60,14 @@ def test_exports_give_the_same_work_in_any_order(course):
         export((1, [ANA], MONDAY, lab("together")), (2, [("Bo", "'008'", BO[2])], FRIDAY, lab("alone"))),
         export((3, [ANA], "2026-12-07 19:59:00 Z", lab("earlier"))),
     ]
-    for number, order in enumerate(permutations(exports)):
-        course.grading_elsewhere = course.root / f"order {number}"
+    for order in permutations(exports):
+        shutil.rmtree(course.grading, ignore_errors=True)
         for files in order:
             collect(course, files)
-        with folder.to_read(course, COST) as submissions:
+        with course.opened() as opened:
             counts = [
-                (chosen.origin.name, *submissions.store.files(chosen.entry.attempt).values())
-                for chosen in submissions.chosen.values()
+                (student.origin.name, *opened.store.files(student.entries[-1].attempt.files).values())
+                for student in opened.record.students.values()
             ]
         assert counts == [("Ana Å", lab("together").encode()), ("Bo", lab("alone").encode())]
 

@@ -1,16 +1,17 @@
 """Folders as instructors keep them: nobody is merged, split or dropped, and a doubt is a question."""
 
 import json
+import shutil
 
 import pytest
 
 from labkit.common.course import Course
 from labkit.common.errors import LabsError
-from labkit.instructor.attempts import folders
-from labkit.instructor.attempts.events import Attempt, Collection, Via
 from labkit.instructor.grading import folder
+from labkit.instructor.store.attempts import Attempt
+from labkit.instructor.store.decisions import Collect
 from tests.support.course import LAB, ROOT, Work, cost, zipped
-from tests.teaching.test_downloads import COST, collect_from, lab
+from tests.teaching.test_downloads import collect_from, lab, latest
 
 F = f"{LAB}.ipynb"
 BLANK = bytes(Work(solved=False))
@@ -22,8 +23,10 @@ OF_TEN = {f"s{number}": [path] for number, path in enumerate(TEN)}
 
 @pytest.fixture
 def course(tmp_path):
-    """Collecting needs nothing of a course but its grading folder."""
-    (tmp_path / "nbgrader_config.py").touch()
+    """Collecting only reads the labs, so they need no copy."""
+    shutil.copy(ROOT / "nbgrader_config.py", tmp_path)
+    for name in ("solutions", "notebooks", "lab_utils"):
+        (tmp_path / name).symlink_to(ROOT / name)
     return Course(tmp_path)
 
 
@@ -39,8 +42,10 @@ def collect(course, paths, by=None, source="download.zip"):
 
 def counting(course):
     """For each student, the paths in the download of the attempt that counts."""
-    with folder.to_read(course, COST) as submissions:
-        return {name: chosen.entry.attempt.paths for name, chosen in submissions.chosen.items()}
+    with folder.to_read(course) as opened:
+        return {
+            name: each.entries[-1].attempt.paths for name, each in opened.lab(LAB).students.with_work.items()
+        }
 
 
 def each(pattern, *names):
@@ -210,14 +215,15 @@ def test_a_replaced_attempt_is_reported(course):
 
 
 def test_a_name_keeps_its_spelling_from_another_lab(course):
-    course.folder("submitted", "Di", "01-model").mkdir(parents=True)
+    with folder.to_change(course) as opened:
+        opened.lab("01-model").take("", Collect([Attempt("Di", {})]))
     assert collect(course, ["di.ipynb"]).students == ["Di"]
 
 
 @pytest.mark.parametrize(("old_id", "path"), [("bo.ipynb", "bo.ipynb.json"), ("bo.ipynb", f"bo/{F}"), (f"{LAB}_bo", "bo.ipynb")])  # fmt: skip
 def test_an_id_from_format_1_gains_no_twin(course, old_id, path):
-    with folder.to_change(course, COST) as submissions:
-        submissions.add(Collection(Via.FORMAT_1, "format 1", [Attempt(old_id, {})]))
+    with folder.to_change(course) as opened:
+        opened.lab(LAB).take("", Collect([Attempt(old_id, {})]))
     collect(course, [path])
     assert counting(course) == {old_id: [path]}
 
@@ -251,5 +257,5 @@ def test_a_timestamp_in_any_case_or_empty(course, name, text, read):
     (by_hand := course.folder("submitted", "bo", LAB)).mkdir(parents=True)
     (by_hand / name).write_text(text)
     collect(course, [(f"Cy_7_assignsubmission_file/{name}", text)])
-    found = {name: folders.read(course.folder("submitted", name, LAB)) for name in ("ana", "bo", "Cy")}
+    found = {name: latest(course)[name] for name in ("ana", "bo", "Cy")}
     assert [(each.timestamp, len(each.files)) for each in found.values()] == [(read, 1), (read, 0), ("", 1)]

@@ -14,9 +14,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lab_utils.checking import records
-from labkit.instructor.grading import rubric
-from labkit.instructor.grading.rubric import Item
-from labkit.instructor.grading.score import WHOLE_LAB
+from labkit.instructor.scoring import marks as rubric
+from labkit.instructor.store.decisions import Item
+from labkit.instructor.store.outline import WHOLE_LAB
 from tests.support.course import FULL, LAB, NO_HALF, QUESTION, RIGHT, Work, cost
 from tests.support.marking import Marker, Server, session
 
@@ -83,12 +83,13 @@ def test_no_update_is_lost_and_none_is_made_twice(course):
         assert not opened.answer("first", one.last)["refused"], "as after a lost reply"
         assert "first has marked it" in other.press(1) and "Given by first" in other.html
         assert marks_of(course)["ann"] == "2"
-        assert not other.press(3) and "cannot be undone" in one.step("undo")
+        assert not other.press(3) and "theirs stands" in one.step("undo")
+        assert marks_of(course)["ann"] == "1"
         one.open("bo")
         assert not other.edit(2, "-0.5") and "changed that item" in one.edit(2, "-2")
 
         course.mark("bo", QUESTION, 0.5)
-        assert "has changed" in one.press(1) and "in the formgrader" in one.html
+        assert "has changed" in one.press(1) and "through nbgrader" in one.html
         course.collect({"bo.ipynb": answered("Another answer.")})
         assert "has changed" in one.press(1) and "Another answer." in one.html
         assert "look again" in course.rows()["bo"]["note"]

@@ -8,17 +8,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from labkit.common.errors import LabsError
-from labkit.grader import bundle
-from labkit.grader.verdicts import Result, Status
-from labkit.instructor.attempts.events import Origin
-from labkit.instructor.grading.score import Standing, Wait
 from labkit.instructor.lms.table import Table
 from labkit.instructor.reports import export
-from tests.support.course import LAB, QUESTION, ROOT
+from labkit.instructor.scoring.marks import Priced
+from labkit.instructor.scoring.standing import Wait
+from labkit.instructor.store.decisions import Concern, Query
+from tests.support.course import QUESTION, ROOT
+from tests.support.sheets import COST, fill_in, standing
 
 SAMPLES = ROOT / "tests" / "samples"
 CANVAS, MOODLE = ((SAMPLES / name).read_text(encoding="utf-8-sig") for name in ("canvas.csv", "moodle.csv"))
-COST = bundle.shipped(LAB).lab
 TEAMS = """Identifier,Full name,Email address,Status,Group,Grade,Maximum Grade
 Participant 7,Student A,a@example.org,Submitted,Red_team,,20.00
 Participant 8,Student B,b@example.org,Submitted,Blue,,20.00
@@ -27,26 +26,16 @@ Participant 10,Student D,d@example.org,Submitted,Default group,,20.00
 """
 
 
-def standing(student, score, lms="", written=0.0, name="", **more):
-    if score is None:
-        return Standing(student, Result(Status.UNREADABLE, ["cut off"]), Origin(lms, student, name))
-    result = Result(Status.GRADED, [], written={QUESTION: "Because."})
-    return Standing(
-        student, result, Origin(lms, student, name), {"compute_cost": score, QUESTION: written}, **more
-    )
-
-
 def grades(filled):
     """The filled sheet's rows, as {id: grade}."""
-    return {place.lms_id: place.row[filled.sheet.column] for place in filled.sheet.places
+    return {place.number: place.row[filled.sheet.column] for place in filled.sheet.places
             if place.row[filled.sheet.column] and place.row[0].encode() in filled.content}  # fmt: skip
 
 
 @pytest.fixture
 def fill(tmp_path):
     def fill(sheet, *standings, column=None, partial=False):
-        (tmp_path / "sheet.csv").write_bytes(sheet.encode() if isinstance(sheet, str) else sheet)
-        return export.into(COST, list(standings), tmp_path / "sheet.csv", column, partial)
+        return fill_in(tmp_path / "sheet.csv", sheet, standings, column, partial)
 
     return fill
 
@@ -107,7 +96,7 @@ def test_replacing_a_different_grade_is_said(fill):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "mac_roman", "utf-16"])
 @pytest.mark.parametrize(("separator", "decimal"), [(",", "."), (";", ","), ("\t", "."), (",", ",")])
 @pytest.mark.parametrize(("text", "who", "place", "grade"), [
-    (CANVAS, standing("1002", 7.0, "Canvas"), (4, 6), "7.00"), (MOODLE, standing("72", 7.0, "Moodle"), (2, 4), "35.00"),
+    (CANVAS, standing("1002", 7.0, "Canvas"), (4, 6), "7.00"), (MOODLE, standing("72", 7.0, "Moodle", name="Student Bé"), (2, 4), "35.00"),
 ], ids=["canvas", "moodle"])  # fmt: skip
 def test_a_sheet_saved_again(fill, text, who, place, grade, separator, decimal, encoding):
     def saved(rows, padded=True):
@@ -133,9 +122,11 @@ def test_nothing_doubtful_becomes_a_number(fill):
     class_ = [
         standing("1001", None, "Canvas"),
         standing("1002", 9.0, "Canvas", written=None),
-        standing("1003", 9.0, "Canvas", to_review=[QUESTION]),
+        standing("1003", 9.0, "Canvas", marks={QUESTION: Priced(is_stale=True)}),
         standing("5555", 9.0, "Canvas"),
-        standing("1099", 9.0, "Canvas", waits=[Wait("it needs numexpr", "doubt", has_score=False)]),
+        standing(
+            "1099", 9.0, "Canvas", waits=[Wait("it needs numexpr", Query(Concern.DOUBT, ""), has_score=False)]
+        ),
     ]
     filled = fill(CANVAS, *class_)
     assert grades(filled) == {}
@@ -157,7 +148,7 @@ def test_an_excused_student_stays_excused_and_a_plain_name_matches_a_login(fill)
 
 def test_moodle_in_another_language_and_above_its_maximum(fill):
     sheet = "ID;Name;E-Mail;Status;Bewertung;Bestwertung\nTeilnehmer/in71;A;a@example.org;;;10,00\n"
-    filled = fill(sheet, standing("71", 25.0, "Moodle"))
+    filled = fill(sheet, standing("71", 25.0, "Moodle", name="A"))
     assert filled.content.decode() == sheet.replace(";;;", ";;10,00;") and "Capped" in str(filled.remarks)
 
 
@@ -188,7 +179,7 @@ def test_other_headings_and_orders(fill):
     sheet = (
         "Maximum Grade,Grade,Full name,Identifier\n(points),(points),(text),(text)\n50.00,,A,Participant 71\n"
     )
-    assert fill(sheet, standing("71", 10.0, "Moodle")).content.decode() == sheet.replace(
+    assert fill(sheet, standing("71", 10.0, "Moodle", name="A")).content.decode() == sheet.replace(
         ",,A", ",25.00,A"
     ).replace("(points),(points),(text),(text)\n", "")
 

@@ -212,7 +212,7 @@ def test_it_is_graded_like_any_other(course, tmp_path):
     }
     for student, work in handed_in.items():
         course.hand_in(student, work)
-    rows = course.graded()
+    rows = course.autograde()
     assert {
         student: sum(filter(None, scores.values())) for student, scores in course.auto_scores().items()
     } == dict.fromkeys(handed_in, FULL) | {"blank": 0}

@@ -6,11 +6,9 @@ import pytest
 
 from labkit.common.errors import LabsError
 from labkit.grader import bundle
-from labkit.grader.verdicts import Result, Status
-from labkit.instructor.attempts.events import Origin
-from labkit.instructor.grading.score import Standing
-from labkit.instructor.reports import export
+from labkit.instructor.store.attempts import Origin
 from tests.support.course import FULL, LAB, NO_HALF, QUESTION, Work, cost
+from tests.support.sheets import fill_in, standing
 
 FIRST = "01-model"
 CANVAS = "Student,ID,SIS Login ID,02-cost (5)\nPoints Possible,,,20\n" + "".join(
@@ -158,11 +156,8 @@ BLACKBOARD = [
 
 
 def fill(tmp_path, content, *origins):
-    (tmp_path / "sheet.xls").write_bytes(content)
-    standings = [
-        Standing(each.lms_id, Result(Status.GRADED, []), each, {"compute_cost": 15.0}) for each in origins
-    ]
-    return export.into(bundle.shipped(LAB).lab, standings, tmp_path / "sheet.xls", None, False)
+    standings = [standing(each.lms_id, 15.0, each.lms, name=each.name) for each in origins]
+    return fill_in(tmp_path / "sheet.xls", content, standings)
 
 
 @pytest.mark.parametrize("who", ["Ann Lee", "alee Ann Lee", "007 Lee"])
@@ -172,7 +167,9 @@ def test_a_brightspace_sheet_is_filled_by_name_and_never_by_a_guess(tmp_path, wh
     )
     heading, row = filled.content.decode().splitlines()
     assert "Quiz" not in heading and heading.endswith("30>,End-of-Line Indicator")
-    assert row == "#007,#alee,Lee,Ann,7.50,#" and "Graded, but matches several rows" in filled.remarks
+    assert row == "#007,#alee,Lee,Ann,7.50,#" and "perhaps Ng, Bo (bng) or Ng, Bo (bng2)" in str(
+        filled.remarks
+    )
 
 
 @pytest.mark.parametrize(("separator", "encoding"), [("\t", "utf-16"), (",", "utf-8-sig")])

@@ -36,6 +36,10 @@ def test_a_week(course, lms):
     students, rows = list(sample.students(course, LAB, 30)), course.rows()
     held_back = course.labs("export", LAB, "-o", "early.csv", "--into", "class/sheet.csv")
     assert "not yet marked" in held_back
+    assert (rows[IDS[lms](students[0])]["status"] == "waiting") == (lms == "moodle"), (
+        "until the sheet gives times"
+    )
+    rows = course.rows()
     for student in students:
         row, late = rows[IDS[lms](student)], student.time > sample.DUE
         if student.trouble == "cut off":
@@ -47,8 +51,9 @@ def test_a_week(course, lms):
             assert row[QUESTION] == ""
             course.mark(row["student"], QUESTION, 2.5, "Nearly: mind $\\sum x$.")
             score += 2.5
-        assert ("late" in row["note"]) == (late and lms in ("canvas", "blackboard", "brightspace"))
-        expected[student.number] = 0 if late and lms in ("blackboard", "brightspace") else score
+        assert ("late by" in row["note"] or "late, says" in row["note"]) == (late and lms != "plain")
+        assert ("no late penalty applies" in row["note"]) == (lms == "plain")
+        expected[student.number] = 0 if late and lms != "plain" else score
     assert len(set(expected.values())) > 8, "a mixed class"
     rows = course.rows()
     assert {s.number: float(rows[IDS[lms](s)]["score"]) for s in students if s.number in expected} == expected

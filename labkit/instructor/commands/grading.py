@@ -165,7 +165,7 @@ def _strangers(lab: OpenLab) -> list[str]:
 
 def _say_of_lateness(lab: OpenLab, standings: list[Standing]) -> None:
     deadlines = lab.scored.deadlines
-    if lab.folder.settings.penalty and not deadlines.due:
+    if lab.term.settings.penalty and not deadlines.due:
         print(f"A late penalty is set, but {lab.name} has no due date. `labs due` gives it one.")
     if untimed := sum(standing.is_untimed for standing in standings):
         print(f"No time is known for {untimed} of these, so no late penalty applies to them.")

@@ -8,7 +8,7 @@ from labkit.common.course import Course
 from labkit.common.errors import LabsError
 from labkit.instructor.commands.terminal import say, say_list, say_step
 from labkit.instructor.grading import changes, enrolling, folder
-from labkit.instructor.grading.folder import GradingFolder
+from labkit.instructor.grading.open_term import OpenTerm
 from labkit.instructor.lms.system import read_sheet
 from labkit.instructor.lms.table import Table
 
@@ -27,7 +27,7 @@ def roster(args: Namespace) -> None:
         print(f"The roster has {len(opened.roster.people)} people.")
 
 
-def _take_sheet(opened: GradingFolder, args: Namespace) -> None:
+def _take_sheet(opened: OpenTerm, args: Namespace) -> None:
     table, lab = Table(args.sheet), opened.lab(args.lab).name if args.lab else ""
     sheet = read_sheet(table, None)
     say_step(enrolling.enrol(opened, sheet, args.sheet.name, lab))
@@ -47,7 +47,7 @@ def join(args: Namespace) -> None:
 
 
 @contextmanager
-def _term_to_change() -> Iterator[GradingFolder]:
+def _term_to_change() -> Iterator[OpenTerm]:
     """Open every lab, since who is who decides extensions, pairs and times in each."""
     with folder.to_change(Course.here()) as opened:
         labs = [opened.lab(name) for name in opened.given]

@@ -43,7 +43,7 @@ def collect(lab: OpenLab, handout: Lab, path: Path, by: str | None = None) -> Co
     students = lab.students
     known = placing.Known(
         {name: student.collected for name, student in lab.record.students.items()},
-        lab.folder.students,
+        lab.term.students,
         students.people.directory,
         {owners[0]: name for name, owners in students.owners.items() if len(owners) == 1},
     )

@@ -25,7 +25,7 @@ def with_attempts(lab: OpenLab, name: str) -> str:
 def is_known(lab: OpenLab, student: str) -> bool:
     roster = lab.students.people.roster
     return any(
-        student in ids for ids in (lab.students.owners, roster.people, roster.added, lab.folder.students)
+        student in ids for ids in (lab.students.owners, roster.people, roster.added, lab.term.students)
     )
 
 
@@ -160,7 +160,7 @@ def step_to_undo(lab: OpenLab, number: int | None) -> Step:
     for step in reversed(in_force(lab.steps)):
         if number is None:
             is_theirs = step.source not in (Source.SETUP, Source.UPGRADE) and step.undoes is None
-            if is_theirs and step not in lab.folder.taken:  # this very command took those in, unseen
+            if is_theirs and step not in lab.term.taken:  # this very command took those in, unseen
                 return step
         elif step.number == number:
             return step
@@ -168,7 +168,7 @@ def step_to_undo(lab: OpenLab, number: int | None) -> Step:
 
 
 def undo(lab: OpenLab, step: Step) -> Step:
-    return lab.folder.take(Step(step.lab, f"undid step {step.number}", [did.Undo(step.id)]))
+    return lab.term.take(Step(step.lab, f"undid step {step.number}", [did.Undo(step.id)]))
 
 
 def _pairs_with(lab: OpenLab, students: list[str]) -> list[list[str]]:

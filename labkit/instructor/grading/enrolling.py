@@ -1,31 +1,29 @@
 """The steps that say who is who, for the whole term."""
 
 from labkit.common.errors import LabsError
-from labkit.instructor.grading.folder import GradingFolder
 from labkit.instructor.grading.open_lab import OpenLab
+from labkit.instructor.grading.open_term import OpenTerm
 from labkit.instructor.lms.sheets import Sheet
 from labkit.instructor.store import decisions as did
 from labkit.instructor.store.decisions import TERM, Step
 
 
-def enrol(folder: GradingFolder, sheet: Sheet, called: str, lab: str) -> Step:
+def enrol(term: OpenTerm, sheet: Sheet, called: str, lab: str) -> Step:
     """Add a sheet's people to the roster. With `lab`, also keep what it says of that assignment alone."""
     if not sheet.places or sheet.no_roster:
         raise LabsError(f"{called} {sheet.no_roster or 'names nobody'}.")
     decision = did.Enrol([place.person for place in sheet.places], lab, sheet.seats if lab else [])
-    return folder.take(Step(TERM, f"took the roster from {called}", [decision]))
+    return term.take(Step(TERM, f"took the roster from {called}", [decision]))
 
 
-def clear_roster(folder: GradingFolder) -> Step:
-    return folder.take(Step(TERM, "cleared the roster", [did.ClearRoster()]))
+def clear_roster(term: OpenTerm) -> Step:
+    return term.take(Step(TERM, "cleared the roster", [did.ClearRoster()]))
 
 
 def take_times(lab: OpenLab, sheet: Sheet, called: str) -> Step | None:
     """Keep the times at which a sheet says that work came, if a penalty needs them and they tell anything new."""
     if not (
-        lab.folder.settings.penalty
-        and lab.scored.deadlines.due
-        and any(seat.handed_in for seat in sheet.seats)
+        lab.term.settings.penalty and lab.scored.deadlines.due and any(seat.handed_in for seat in sheet.seats)
     ):
         return None
     collections = [entry.step.id for student in lab.record.students.values() for entry in student.entries]
@@ -35,38 +33,38 @@ def take_times(lab: OpenLab, sheet: Sheet, called: str) -> Step | None:
     return lab.take(f"took the times of submission from {called}", did.SetTimes(sheet.seats))
 
 
-def join(folder: GradingFolder, names: list[str]) -> Step:
-    ids = _ids(folder, names)
+def join(term: OpenTerm, names: list[str]) -> Step:
+    ids = _ids(term, names)
     if len(ids) < 2:
         raise LabsError("Name at least two different ids.")
-    return folder.take(Step(TERM, f"joined {', '.join(folder.roster.group(ids))}", [did.Join(ids)]))
+    return term.take(Step(TERM, f"joined {', '.join(term.roster.group(ids))}", [did.Join(ids)]))
 
 
-def unjoin(folder: GradingFolder, names: list[str]) -> Step:
-    ids, roster = _ids(folder, names), folder.roster
+def unjoin(term: OpenTerm, names: list[str]) -> Step:
+    ids, roster = _ids(term, names), term.roster
     joined = [id_ for id_ in ids if id_ in roster.joined]
     if not joined:
         raise LabsError(f"Nothing is joined with {' or '.join(names)}.")
-    return folder.take(Step(TERM, f"parted {', '.join(roster.group(joined))}", [did.Unjoin(joined)]))
+    return term.take(Step(TERM, f"parted {', '.join(roster.group(joined))}", [did.Unjoin(joined)]))
 
 
-def _ids(folder: GradingFolder, names: list[str]) -> list[str]:
-    return list(dict.fromkeys(id_ for name in names for id_ in _ids_of(folder, name)))
+def _ids(term: OpenTerm, names: list[str]) -> list[str]:
+    return list(dict.fromkeys(id_ for name in names for id_ in _ids_of(term, name)))
 
 
-def _ids_of(folder: GradingFolder, name: str) -> list[str]:
+def _ids_of(term: OpenTerm, name: str) -> list[str]:
     """What to join for one name: an id of some work, that id in one lab, or a person on the roster."""
-    roster = folder.roster
+    roster = term.roster
     if name in roster.joined:
         return [name]
     lab, _, student = name.partition("/")
-    if student in folder.students:
-        return [f"{folder.lab(lab).name}/{student}"]
+    if student in term.students:
+        return [f"{term.lab(lab).name}/{student}"]
     listed = [name] if name in roster.people else roster.directory(TERM).called(name).people
-    if name not in folder.students | roster.added:
+    if name not in term.students | roster.added:
         if not listed:
             raise LabsError(f"{name!r} is nobody's id. Use those of `labs export --all` or `labs roster`.")
         return listed
     # A download's own number may be somebody else's on the roster. Then the work is meant, and not that person.
-    owners = {lab: folder.lab(lab).students.owners.get(name) for lab in folder.given} if listed else {}
+    owners = {lab: term.lab(lab).students.owners.get(name) for lab in term.given} if listed else {}
     return [f"{lab}/{name}" for lab, theirs in owners.items() if theirs not in (None, listed)] or [name]

@@ -16,13 +16,13 @@ from labkit.instructor.store.decisions import Decision, SetItem, SetMark, Source
 from labkit.instructor.store.outline import Outline
 
 if TYPE_CHECKING:
-    from labkit.instructor.grading.folder import GradingFolder
+    from labkit.instructor.grading.open_term import OpenTerm
 
 
 class OpenLab:
-    def __init__(self, folder: "GradingFolder", name: str, steps: list[Step]) -> None:
-        self.folder, self.name, self.steps = folder, name, steps
-        self.course, self.store = folder.course, folder.store
+    def __init__(self, term: "OpenTerm", name: str, steps: list[Step]) -> None:
+        self.term, self.name, self.steps = term, name, steps
+        self.course, self.store = term.course, term.store
 
     @cached_property
     def results(self) -> dict[str, list[Graded]]:
@@ -36,12 +36,12 @@ class OpenLab:
     def students(self) -> ClassList:
         roster = Roster.of(self.steps)
         return ClassList(
-            self.record, People(self.name, roster, roster.directory(self.name), lambda: self.folder.students)
+            self.record, People(self.name, roster, roster.directory(self.name), lambda: self.term.students)
         )
 
     @cached_property
     def scored(self) -> ScoredLab:
-        return ScoredLab(self.outline, self.students, Marks(self.steps), self.results, self.folder.settings)
+        return ScoredLab(self.outline, self.students, Marks(self.steps), self.results, self.term.settings)
 
     @property
     def outline(self) -> Outline:
@@ -53,7 +53,7 @@ class OpenLab:
         return bundles.outline_of(self.course, self.name)
 
     def take(self, says: str, *decisions: Decision, source: Source = Source.COMMAND) -> Step:
-        return self.folder.take(Step(self.name, says, list(decisions), source))
+        return self.term.take(Step(self.name, says, list(decisions), source))
 
     def add(self, step: Step) -> None:
         """Follow a step that has been taken."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from labkit.common.course import Course
 from labkit.instructor.grading import causes, folder, giving
 from labkit.instructor.grading.examiner import Options
-from labkit.instructor.grading.folder import GradingFolder
+from labkit.instructor.grading.open_term import OpenTerm
 from labkit.instructor.marking import likeness, piles
 from labkit.instructor.marking.links import Links
 from labkit.instructor.marking.piles import Kind, Stack
@@ -42,7 +42,7 @@ class Classroom(ExitStack):
         causes.find_and_store(course, name, options)
         with ExitStack() as unless_read, folder.locked(course):
             store = unless_read.enter_context(database.opened(course.grading))
-            self.lab = GradingFolder(course, store, can_write=True).lab(name)
+            self.lab = OpenTerm(course, store, can_write=True).lab(name)
             self.keys = {student: links.disguise(student) for student in self.lab.graded().own}
             self.students = {
                 key: student for student, key in sorted(self.keys.items(), key=lambda each: each[1])
@@ -67,7 +67,7 @@ class Classroom(ExitStack):
     def take(self, step: Step) -> None:
         """Add a step of marking, and commit. The caller holds the folder's lock."""
         try:
-            self.lab.folder.take(step)
+            self.lab.term.take(step)
             self.lab.store.commit()
         except Exception:
             self.lab.store.db.rollback()
@@ -79,7 +79,7 @@ class Classroom(ExitStack):
         """Show the marks in nbgrader's gradebook, which would take too long after each key."""
         with folder.locked(self.lab.course):
             if self.is_current:
-                self.lab.folder.publish()
+                self.lab.term.publish()
 
     def documents(self, student: str) -> list[Document]:
         """The files, from any of a student's attempts, that may hold what their notebook does not."""

@@ -160,12 +160,14 @@ class Changes:
         """Each change as a decision. It touches only its own field, and leaves the rest of a mark as it is."""
         dates: list[Decision] = []
         marks: dict[tuple[str, str], Mark] = {}
-        due = self.values.get(Slot(Field.DUE), self.shown.get(Slot(Field.DUE)))
+        due = lab.record.due.get(CLASS, SetDue(CLASS, None))
+        if Slot(Field.DUE) in self.values:
+            due = due_date(self.values[Slot(Field.DUE)])
         for slot, value in self.values.items():
             if slot.field == Field.DUE:
-                dates.append(SetDue(CLASS, date_of(due)))
+                dates.append(due)
             elif slot.field == Field.EXTENSION:
-                dates.append(SetDue(slot.student, date_of(due, value) if value else None))
+                dates.append(extension(slot.student, due, value))
             else:
                 key = slot.student, slot.part
                 marks[key] = self._changed(marks.get(key) or self._current(lab, slot), slot)
@@ -189,9 +191,11 @@ class Changes:
         return str(self.shown.get(replace(slot, field=Field.ANSWER), ""))
 
 
-def date_of(due: str | None, extension: str | None = None) -> str | None:
-    """The date that nbgrader's columns mean. Its due date is in UTC, and an extension is a length of time."""
-    if due is None:
-        return None
-    length = datetime.fromisoformat(extension or str(EPOCH)) - EPOCH
-    return str((datetime.fromisoformat(due) + length).replace(tzinfo=UTC))
+def due_date(in_utc: str | None) -> SetDue:
+    return SetDue(CLASS, in_utc and str(datetime.fromisoformat(in_utc).replace(tzinfo=UTC)))
+
+
+def extension(student: str, due: SetDue, length: str | None) -> SetDue:
+    """The decision that one of nbgrader's extensions means. From here on it stays when the class's date moves."""
+    seconds = (datetime.fromisoformat(length) - EPOCH).total_seconds() if length else 0
+    return SetDue(student, due.when if seconds else None, seconds)

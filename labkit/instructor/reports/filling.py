@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
+from labkit.common.errors import LabsError
 from labkit.instructor.lms import sheets
 from labkit.instructor.lms.matcher import Directory, Match
 from labkit.instructor.lms.sheets import Place, Sheet
@@ -74,6 +75,8 @@ def _claims(
     rows = {place.person.id: place.person for place in sheet.places}
     in_sheet = replace(people, directory=_directory(people, sheet))
     matches = {each.student: _match(each, people, in_sheet) for each in standings if each.has_work_or_score}
+    if matches and all(each.origin.anonymous for each in standings if each.student in matches):
+        raise LabsError(f"No row can be filled in from this work: {next(iter(matches.values())).why_not}.")
     listed = {student: [id_ for id_ in match.people if id_ in rows] for student, match in matches.items()}
     placed = [each for each in standings if listed.get(each.student)]
     left_out = superseded(placed, {each.student: rows[listed[each.student][0]].name for each in placed})

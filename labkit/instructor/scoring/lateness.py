@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 
 from labkit.common.clock import Clock
@@ -32,7 +32,10 @@ class Deadlines:
 
     def __init__(self, students: ClassList, settings: Settings) -> None:
         self.students, self.settings = students, settings
-        dates = {name: self._in_utc(when) for name, when in students.record.due.items() if when}
+        dates = {}
+        for name, given in students.record.due.items():
+            if given.when:
+                dates[name] = self._in_utc(given.when) + timedelta(seconds=given.later_by)
         self.due = dates.pop(CLASS, None)
         self.extensions = {students.student_called(name): when for name, when in dates.items()}
 
@@ -53,36 +56,32 @@ class Deadlines:
             standing.remarks.append(
                 "timestamp.txt is not a time in the course's zone, so lateness is unknown"
             )
-        if not standing.scores:
+        if standing.scores and standing.time and due:
+            standing.late = max(standing.time - due, timedelta())
+        if penalty is None or not standing.scores or Query(Concern.WAIVED, attempt.work) in accepted:
             return
-        if standing.time and due:
-            if standing.time > due:
-                standing.late = standing.time - due
-                self._charge(standing)
-            return
+        if standing.late:
+            _charge(standing, penalty)
+        elif not (standing.time and due) and Query(Concern.LATE, attempt.work) not in accepted:
+            self._without_a_time(standing, chosen, penalty)
 
-        query = Query(Concern.LATE, attempt.work)
-        if penalty is None or query in accepted:
-            return
-        if chosen.origin.late and not penalty.needs_a_time and due == self.due:
-            self._charge(standing)
+    def _without_a_time(self, standing: Standing, chosen: Chosen, penalty: Penalty) -> None:
+        attempt, due, system = chosen.entry.attempt, self.of(standing.student), system_of(chosen.origin)
+        reason = ""
+        if chosen.origin.late and due != self.due:
+            reason = f"{system.name} does not say how late it is, and they have an extension"
+        elif chosen.origin.late and penalty.needs_a_time:
+            reason = f"{system.name} does not say how late it is, and the penalty needs a time"
         elif chosen.origin.late:
-            why = "the penalty needs a time" if due == self.due else "they have an extension"
-            standing.waits.append(Wait(f"{system.name} does not say how late it is, and {why}", query, False))
+            _charge(standing, penalty)
         elif due and system.times_are_in_sheet:
             reason = "the late penalty needs its time: give this lab's worksheet to `labs roster` or `--into`"
-            standing.waits.append(Wait(reason, query, has_score=False))
         elif due and (attempt.timestamp or attempt.time_is_unsure):
-            standing.waits.append(Wait("the late penalty needs its time, which cannot be read", query, False))
+            reason = "the late penalty needs its time, which cannot be read"
         else:
             standing.is_untimed = bool(due) and not chosen.origin.lms
-
-    def _charge(self, standing: Standing) -> None:
-        if self.settings.penalty:
-            asked = self.settings.penalty.points(
-                standing.student, standing.earned, standing.late.total_seconds()
-            )
-            standing.penalty = max(0.0, min(asked or 0.0, standing.earned))
+        if reason:
+            standing.waits.append(Wait(reason, Query(Concern.LATE, attempt.work), has_score=False))
 
     def _from_sheets(self, student: str, chosen: Chosen, due: datetime) -> datetime | None:
         """When an attempt came. A sheet shows only the latest, so it must be read before the next is collected."""
@@ -117,3 +116,8 @@ class Deadlines:
 
     def _in_utc(self, time: str) -> datetime:
         return self.settings.clock.in_utc(datetime.fromisoformat(time))
+
+
+def _charge(standing: Standing, penalty: Penalty) -> None:
+    asked = penalty.points(standing.student, standing.earned, standing.late.total_seconds())
+    standing.penalty = max(0.0, min(asked or 0.0, standing.earned))

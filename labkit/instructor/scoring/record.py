@@ -17,7 +17,7 @@ class Record:
     students: dict[str, Student] = field(default_factory=lambda: defaultdict(Student))
     ever_collected: set[str] = field(default_factory=set)  # with those whose every attempt was undone
     accepted: dict[str, set[Query]] = field(default_factory=lambda: defaultdict(set))
-    due: dict[str, str | None] = field(default_factory=dict)  # by student, or CLASS
+    due: dict[str, did.SetDue] = field(default_factory=dict)  # by student, or CLASS
     sheets: dict[int, list[Seat]] = field(default_factory=dict)  # that give times, by their steps' ids
     dropped: set[str] = field(default_factory=set)
     pairs: list[Pair] = field(default_factory=list)
@@ -51,9 +51,9 @@ class Record:
                 self.students[student].removed = True
             case did.Accept(student, query):
                 self.accepted[student].add(query)
-            case did.SetDue(student, when):
+            case did.SetDue(student):
                 self.due.pop(student, None)  # so that the latest word comes last
-                self.due[student] = when
+                self.due[student] = decision
             case did.SetTimes(seats):
                 self.sheets[step.id] = seats
             case did.Enrol() if decision.lab == lab:

@@ -1,7 +1,8 @@
 """The points of one piece of work, from its results and its marks."""
 
 import json
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
 from labkit.common import files, notebook
 from labkit.grader.verdicts import Result, State, is_unsure
@@ -155,11 +156,19 @@ def _find_mark(standing: Standing, part: Part, evidence: Evidence) -> None:
     given = marks.history([*own, *partners], part.name)
     if not given:
         return
-    answer = answer_to(part, standing)
-    candidates = [mark for mark in given if mark.answer == answer] or marks.history(own, part.name)
+    answers = {answer_to(part, each) for each in [standing, *_as_graded_before(standing, part, evidence)]}
+    candidates = [mark for mark in given if mark.answer in answers] or marks.history(own, part.name)
     if candidates:
         mark = candidates[-1]
-        standing.marks[part.name] = marks.priced(part, mark, is_stale=mark.answer != answer)
+        standing.marks[part.name] = marks.priced(part, mark, is_stale=mark.answer not in answers)
+
+
+def _as_graded_before(standing: Standing, part: Part, evidence: Evidence) -> Iterator[Standing]:
+    """The same work as earlier graders read it. That is no other answer, unless its verdict has changed."""
+    for graded in evidence.history[:-1] if part.name != WHOLE_LAB else ():
+        then, now = graded.result.exercises.get(part.name), standing.result.exercises.get(part.name)
+        if graded.result.exercises and (then and then.passed) == (now and now.passed):
+            yield replace(standing, result=graded.result)
 
 
 def _question_whole_mark(standing: Standing, evidence: Evidence) -> None:

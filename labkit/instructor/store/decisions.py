@@ -54,6 +54,7 @@ class Concern(StrEnum):
     EMPTIER = "emptier"  # another attempt has an answer that this one lacks
     REPLACED = "replaced"  # readable work came after a mark for the whole lab
     LATE = "late"  # the penalty needs a time that is not known
+    WAIVED = "waived"  # no late penalty applies, whatever time becomes known
 
 
 @dataclass(frozen=True)
@@ -128,6 +129,7 @@ class Accept(Tagged, frozen=True):
 class SetDue(Tagged, frozen=True):
     student: str  # or CLASS
     when: str | None  # as it was typed, so that a time zone can be corrected afterwards
+    later_by: float = 0  # seconds after that, which is how nbgrader gives an extension
 
 
 class SetTimes(Tagged, frozen=True):

@@ -11,13 +11,13 @@ from pathlib import Path
 from labkit.common.archives import TIMESTAMP
 from labkit.common.course import Course
 from labkit.grader.verdicts import Result, State, Status, Verdict
+from labkit.instructor.grading.upgrade.format_2 import read_result
 from labkit.instructor.nbgrader.gradebook import GRADES
 from labkit.instructor.store import folders
 from labkit.instructor.store.attempts import Attempt, Origin
 from labkit.instructor.store.database import Graded, Store
 from labkit.instructor.store.decisions import Collect, Source, Step
 from labkit.instructor.store.folders import Folder
-from labkit.instructor.upgrade.format_2 import read_result
 
 ORIGIN = ".origin.json"
 ATTACHMENT = re.compile(r"(\d+)_(.+)")  # format 1 left Canvas's id in each file's name

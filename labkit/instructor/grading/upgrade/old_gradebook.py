@@ -7,8 +7,8 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from labkit.instructor.grading.folder import GradingFolder
 from labkit.instructor.grading.open_lab import OpenLab
+from labkit.instructor.grading.open_term import OpenTerm
 from labkit.instructor.nbgrader import gradebook
 from labkit.instructor.nbgrader.gradebook import EPOCH, GRADES, Field, Slot, Values
 from labkit.instructor.scoring.attempts import Chosen, Entry
@@ -42,9 +42,9 @@ def parts(db: sqlite3.Connection, lab: str) -> list[tuple[str, float, bool]]:
     return [(name, points, kind != "code") for name, points, kind in db.execute(query, [lab])]
 
 
-def carry_people(db: sqlite3.Connection, folder: GradingFolder) -> None:
+def carry_people(db: sqlite3.Connection, term: OpenTerm) -> None:
     def take(says: str, decisions: list[Decision], source: Source = Source.UPGRADE) -> None:
-        folder.take(Step(TERM, says, decisions, source))
+        term.take(Step(TERM, says, decisions, source))
 
     people = {}
     for id_, name, lms, aliases in _rows(db, "labs_roster", "id, name, lms, aliases"):
@@ -53,20 +53,20 @@ def carry_people(db: sqlite3.Connection, folder: GradingFolder) -> None:
     for lab, person, number, team in _rows(db, "labs_enrolled", "lab, person, number, team"):
         seats[lab].append(did.Seat(person, number, people[person].name, team))
     if people:
-        enrolments = [did.Enrol([], lab, _with_title(folder, lab, its)) for lab, its in seats.items()]
+        enrolments = [did.Enrol([], lab, _with_title(term, lab, its)) for lab, its in seats.items()]
         take("took the roster", [did.Enrol(list(people.values())), *enrolments])
     groups = defaultdict(list)
     for id_, first in sorted(_rows(db, "labs_joined", "id, same_as")):
         groups[first].append(id_)
     for first, others in groups.items():
         take(f"joined {', '.join([first, *others])}", [did.Join([first, *others])])
-    if added := sorted(gradebook.students_in(db) - folder.students):
+    if added := sorted(gradebook.students_in(db) - term.students):
         take("took in nbgrader's students", [did.AddStudent(id_) for id_ in added], Source.SETUP)
 
 
-def _with_title(folder: GradingFolder, lab: str, seats: list[did.Seat]) -> list[did.Seat]:
+def _with_title(term: OpenTerm, lab: str, seats: list[did.Seat]) -> list[did.Seat]:
     """Under blind marking every folder has the same name, which is nobody's. It was not kept."""
-    students, roster = folder.lab_without_gradebook(lab).record.students, {seat.name for seat in seats}
+    students, roster = term.lab_without_gradebook(lab).record.students, {seat.name for seat in seats}
     names = Counter(each.origin.name for each in students.values() if each.origin.name not in roster)
     title = next((name for name, count in names.most_common(1) if count > 1), "")
     return [replace(seat, title=title) for seat in seats]
@@ -78,8 +78,8 @@ def carry_rules(db: sqlite3.Connection, lab: OpenLab, result_ids: dict[str, str]
     def take(says: str, *decisions: Decision) -> None:
         lab.take(says, *decisions, source=Source.UPGRADE)
 
-    for student, when in _dates(db, lab).items():
-        take(f"set the due date{student and f' of {student}'} to {when}", did.SetDue(student, when))
+    for date in _dates(db, lab):
+        take(f"set the due date of {date.student or 'the class'}", date)
     teams = defaultdict(list)
     for _, team, student in sorted(_rows(db, "labs_pair", "place, team, student", lab.name)):
         teams[team].append(student)
@@ -94,27 +94,27 @@ def carry_rules(db: sqlite3.Connection, lab: OpenLab, result_ids: dict[str, str]
         take(f"accepted what waited for {student}", *decisions)
 
 
-def _dates(db: sqlite3.Connection, lab: OpenLab) -> dict[str, str]:
+def _dates(db: sqlite3.Connection, lab: OpenLab) -> list[did.SetDue]:
     """Each date as it was typed, unless it was changed through nbgrader since. The last for a person holds."""
-    values = {slot: value for slot, value in gradebook.values_in(db, lab.name).items() if value}
+    values = gradebook.values_in(db, lab.name)
     due = values.get(Slot(Field.DUE))
-    lengths = {slot.student: value for slot, value in values.items() if slot.field == Field.EXTENSION}
     lengths = {
-        student: length for student, length in lengths.items() if datetime.fromisoformat(length) != EPOCH
+        slot.student: value for slot, value in values.items() if value and slot.field == Field.EXTENSION
     }
-    shown = {student: str(datetime.fromisoformat(length) - EPOCH) for student, length in lengths.items()}
-    shown[CLASS] = str(datetime.fromisoformat(due)) if due else ""
+    shown = {student: datetime.fromisoformat(length) - EPOCH for student, length in lengths.items()}
     typed = {}
     for student, given, then in _rows(db, "labs_due", "student, given, shown", lab.name):
-        if then == shown.get(student, ""):
-            typed[student] = given
-    if CLASS in typed:
-        due = str(lab.course.clock.in_utc(datetime.fromisoformat(typed[CLASS])))
-    dates = {student: gradebook.date_of(due, length) for student, length in {CLASS: None, **lengths}.items()}
-    found = {student: when for student, when in (dates | typed).items() if when}
-    return dict(
-        sorted(found.items(), key=lambda each: (each[0] != CLASS, each[0] in lab.record.students, each[1]))
+        now = due and datetime.fromisoformat(due) if student == CLASS else shown.get(student)
+        if then == str(now or ""):
+            typed[student] = did.SetDue(student, given)
+    for_class = typed.pop(CLASS, gradebook.due_date(due))
+    extensions = {
+        student: gradebook.extension(student, for_class, length) for student, length in lengths.items()
+    }
+    in_order = sorted(
+        (extensions | typed).values(), key=lambda each: (each.student in lab.record.students, each.when or "")
     )
+    return [date for date in [for_class, *in_order] if date.when]
 
 
 def _query(key: str, result_ids: dict[str, str]) -> Query:
@@ -140,7 +140,7 @@ def carry_marks(db: sqlite3.Connection, lab: OpenLab) -> None:
     marks |= _part_marks(db, lab, ours)
     for (student, part), mark in marks.items():
         decisions: list[Decision] = [did.SetMark(student, part, mark)]
-        lab.folder.take(Step(lab.name, f"marked {part} of {student}", decisions, Source.UPGRADE, mark.marker))
+        lab.term.take(Step(lab.name, f"marked {part} of {student}", decisions, Source.UPGRADE, mark.marker))
 
 
 def _mark(stored: dict[str, Any]) -> Mark:

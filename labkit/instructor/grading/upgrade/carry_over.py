@@ -10,17 +10,18 @@ from labkit.author import build
 from labkit.common.course import Course, seed_of
 from labkit.common.errors import LabsError
 from labkit.grader import copies
-from labkit.grader.bundle import Lab
-from labkit.grader.verdicts import Result, Status
+from labkit.grader.bundle import Bundle, Lab
+from labkit.grader.examine import examine
 from labkit.instructor import bundles, editions
-from labkit.instructor.grading.folder import GradingFolder
 from labkit.instructor.grading.open_lab import OpenLab
+from labkit.instructor.grading.open_term import OpenTerm
+from labkit.instructor.grading.upgrade import format_1, format_2, old_gradebook
 from labkit.instructor.nbgrader import gradebook, inbox
-from labkit.instructor.scoring.attempts import set_aside
+from labkit.instructor.scoring.attempts import Entry, Student, set_aside
 from labkit.instructor.store.database import Graded, Store
 from labkit.instructor.store.decisions import Accept, Collect, Concern, Give, Query, Source
 from labkit.instructor.store.outline import Outline, Part
-from labkit.instructor.upgrade import format_1, format_2, old_gradebook
+from labkit.sandbox.launch import Unconfined
 
 
 def carry_over(course: Course, store: Store, old_format: int) -> None:
@@ -32,10 +33,10 @@ def carry_over(course: Course, store: Store, old_format: int) -> None:
         attempts = format_1.carry_folders(course, store) if old_format == 1 else {}
         in_submitted = format_2.carry_events(store) if old_format == 2 else None
         _carry_cases(course, store)
-        folder = GradingFolder(course, store, can_write=True)
-        old_gradebook.carry_people(db, folder)
+        term = OpenTerm(course, store, can_write=True)
+        old_gradebook.carry_people(db, term)
         for name in sorted(old_gradebook.labs(db) | {step.lab for step in store.steps_of_kind(Collect)}):
-            lab = folder.lab_without_gradebook(name)
+            lab = term.lab_without_gradebook(name)
             for student, seen in inbox.changed(course, store, name).items():
                 if in_submitted is None or in_submitted.get(name, {}).get(student) == seen.digest:
                     store.add_seen(name, student, seen)
@@ -104,28 +105,31 @@ def _give(db: sqlite3.Connection, lab: OpenLab, results: list[Graded]) -> Outlin
 def _keep_scores(lab: OpenLab) -> None:
     """Accept whatever today's rules would ask about work that was graded, so that no score moves."""
     owners = dict.fromkeys(lab.outline.points, lab.name) | records.owners(lab.course.visible(lab.name).parent)
-    handout, accepted = Lab(lab.name, [], {}, owners), []
+    accepted = []
     for name, student in lab.students.with_work.items():
-        counting = student.entries[(student.chosen_number or 0) - 1].attempt
-        for entry in (
-            reversed(student.entries) if len(student.entries) > 1 and not student.chosen_number else ()
-        ):
-            found = copies.find(handout, lab.store.files(entry.attempt.files))
-            if found.copies:
-                counting = entry.attempt
-                break
-            # Attempts with no notebook were passed over without being examined.
-            result = Result(Status.UNREADABLE, [found.why_no_copy], is_damaged=bool(found.damaged))
-            judged_by = lab.outline.version, lab.store.seed(lab.name) or "", ""
-            lab.add_result(Graded(name, entry.attempt.digest, entry.attempt.work, *judged_by, result))
+        counting = _counting(lab, student, Lab(lab.name, [], {}, owners))
         queries = [
-            set_aside(counting, each.attempt) for each in student.entries if each.attempt is not counting
+            set_aside(counting.attempt, each.attempt) for each in student.entries if each is not counting
         ]
         if queries:
-            queries.append(Query(Concern.BLANK, counting.work))
-        if lab.folder.settings.penalty:
-            queries.append(Query(Concern.LATE, counting.work))
+            queries.append(Query(Concern.BLANK, counting.attempt.work))
+        if lab.term.settings.penalty and not counting.time:
+            queries.append(Query(Concern.WAIVED, counting.attempt.work))
         accepted += [Accept(name, query) for query in queries]
     if accepted:
-        says = "kept the scores from before the upgrade, where other attempts or a late penalty might change them"
+        says = "kept the scores from before the upgrade, which other attempts or a late penalty might change"
         lab.take(says, *accepted, source=Source.UPGRADE)
+
+
+def _counting(lab: OpenLab, student: Student, handout: Lab) -> Entry:
+    """The attempt that counted. Later ones with no notebook were passed over, so they get their results now."""
+    if student.chosen_number or len(student.entries) == 1:
+        return student.entries[(student.chosen_number or 1) - 1]
+    judged_by = lab.outline.version, lab.store.seed(lab.name) or "", ""
+    for entry in reversed(student.entries):
+        attempt, files = entry.attempt, lab.store.files(entry.attempt.files)
+        if copies.find(handout, files).copies:
+            return entry
+        result = examine(Bundle(handout), files, Unconfined(b"")).result  # with no notebook, nothing is run
+        lab.add_result(Graded(attempt.student, attempt.digest, attempt.work, *judged_by, result))
+    return student.entries[-1]

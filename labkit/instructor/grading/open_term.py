@@ -1,0 +1,94 @@
+"""The record of one term, open for reading or for steps."""
+
+import sqlite3
+from dataclasses import replace
+from functools import cached_property
+
+from labkit.common.course import Course, choose
+from labkit.instructor.grading.open_lab import OpenLab
+from labkit.instructor.nbgrader import gradebook
+from labkit.instructor.nbgrader.penalties import penalty_of
+from labkit.instructor.nbgrader.publish import publish
+from labkit.instructor.scoring.lateness import Settings
+from labkit.instructor.scoring.people import Roster, students_of_term
+from labkit.instructor.store.database import Store
+from labkit.instructor.store.decisions import TERM, Collect, Give, Remove, Source, Step, Undo
+
+UNSAVED = 2**60  # the ids of steps that a reader takes in, which follow any that is stored
+
+
+class OpenTerm:
+    """What was set through nbgrader is taken in as each lab is opened."""
+
+    def __init__(self, course: Course, store: Store, can_write: bool) -> None:
+        self.course, self.store, self.can_write = course, store, can_write
+        self.settings = Settings(course.clock, penalty_of(course))
+        self.taken: list[Step] = []  # since it was opened
+        self._labs: dict[str, OpenLab] = {}
+
+    @property
+    def given(self) -> list[str]:
+        """The labs that the class has been given, which the course may no longer have."""
+        return sorted({step.lab for step in self.store.steps_of_kind(Give)})
+
+    def lab(self, name: str) -> OpenLab:
+        """Open a lab by its name, number or word."""
+        name = choose(name, sorted({*self.course.built, *self.given}))
+        if name not in self._labs and gradebook.path_of(self.course).exists():
+            self._meet_gradebook(self.lab_without_gradebook(name), always_publish=False)
+        return self.lab_without_gradebook(name)
+
+    def lab_without_gradebook(self, name: str) -> OpenLab:
+        if name not in self._labs:
+            unsaved = [step for step in self.taken if step.lab == TERM and not self.can_write]
+            self._labs[name] = OpenLab(self, name, self.store.steps(name) + unsaved)
+        return self._labs[name]
+
+    @property
+    def roster(self) -> Roster:
+        return Roster.of(self.store.steps(TERM))
+
+    @cached_property
+    def students(self) -> set[str]:
+        """Every id that has work in some lab."""
+        return students_of_term(self.store.steps_of_kind(Collect, Remove, Undo))
+
+    def take(self, step: Step) -> Step:
+        """Add a step to the record. If the folder is only read, it holds until that is closed."""
+        step = self.store.add_step(step) if self.can_write else replace(step, id=UNSAVED + len(self.taken))
+        self.taken.append(step)
+        vars(self).pop("students", None)
+        for lab in self._labs.values():
+            if step.lab in (lab.name, TERM):
+                lab.add(step)
+        return step
+
+    def publish(self) -> None:
+        """Commit, and bring nbgrader's gradebook up to date for each lab that is open."""
+        self.store.commit()
+        for lab in self._labs.values():
+            self._meet_gradebook(lab, always_publish=True)
+
+    def _meet_gradebook(self, lab: OpenLab, always_publish: bool) -> None:
+        with gradebook.opened(self.course) as db:
+            if self.can_write:
+                db.execute("BEGIN IMMEDIATE")  # so that nothing is set between our reading and our writing
+            has_changes = self._take_in(db, lab)
+            if self.can_write and (has_changes or always_publish):
+                self.store.commit()
+                course_id = self.course.config.CourseDirectory.get("course_id") or "default_course"
+                publish(db, lab.scored, course_id, self.store.head[0])
+                db.commit()
+
+    def _take_in(self, db: sqlite3.Connection, lab: OpenLab) -> bool:
+        """Returns whether the gradebook differs from what we last wrote."""
+        if students := gradebook.added_students(db):
+            self.take(Step(TERM, "took in nbgrader's students", students, Source.SETUP))
+        changes = gradebook.Changes.of(db, lab.name)
+        if changes.values and not lab.has_taken(changes.digest):
+            whose = ", ".join(sorted({slot.student or "the class" for slot in changes.values}))
+            says = f"took in what was set through nbgrader, for {whose}"
+            self.take(
+                Step(lab.name, says, changes.decisions(lab.scored), Source.NBGRADER, "", changes.digest)
+            )
+        return bool(students or changes.values)

@@ -3,6 +3,7 @@ from hypothesis import settings
 
 from tests.support.course import TestCourse
 from tests.support.labs import LABS, RUNNABLE
+from tests.support.pretend import pretend_grader
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -11,6 +12,13 @@ settings.load_profile("seeded")
 @pytest.fixture
 def course(tmp_path):
     return TestCourse.copied_to(tmp_path / "the course é")
+
+
+@pytest.fixture
+def pretend(course):
+    """A course whose grader reads a Sketch in place of a notebook."""
+    with pretend_grader():
+        yield course
 
 
 @pytest.hookimpl(tryfirst=True)

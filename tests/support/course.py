@@ -69,7 +69,7 @@ class TestCourse(Course):
         """Run a command in this process, which saves importing nbgrader each time."""
         with chdir(self.root), redirect_stdout(out := io.StringIO()), redirect_stderr(out):
             code = cli.main(list(map(str, words)))
-        assert (code == 0) == ok, out.getvalue()
+        assert ok is None or (code == 0) == ok, out.getvalue()
         return out.getvalue()
 
     def module(self, *words):

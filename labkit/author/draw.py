@@ -5,7 +5,6 @@ import os
 import sys
 from pathlib import Path
 
-from lab_utils.checking import records
 from labkit.common import startup
 from labkit.common.errors import LabsError
 
@@ -13,13 +12,14 @@ from labkit.common.errors import LabsError
 def main() -> None:
     """Takes a lab's source and records as arguments, and its seed from the environment. Prints JSON."""
     startup.speed_up_imports()
+    from lab_utils.checking import records
     from labkit.author import source
     from labkit.author.record import draw_lab
 
     with os.fdopen(os.dup(1), "w") as reply:
         os.dup2(2, 1)  # a library may print past sys.stdout
         try:
-            text, known = source.read(Path(sys.argv[1])), records.read(Path(sys.argv[2]))
+            text, known = source.read_as_written(Path(sys.argv[1])), records.read(Path(sys.argv[2]))
             drawn = draw_lab(text, known, os.environ["LABS_SEED"])
             json.dump({"cases": {name: cases.pack() for name, cases in drawn.items()}}, reply)
         except LabsError as error:

@@ -7,9 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import jupytext
-
-from labkit.author import questions
+from labkit.author import percent
 from labkit.common import notebook
 from labkit.common.errors import LabsError
 
@@ -85,15 +83,24 @@ class Source:
 
 
 def read(path: Path) -> Source:
+    """Read a lab, with each ungraded question turned into the cells that show it."""
+    source = read_as_written(path)
+    source.cells = [shown for cell in source.cells for shown in _expanded(cell)]
+    return source
+
+
+def read_as_written(path: Path) -> Source:
+    """Read a lab, and leave its questions as they are. That is enough to run its exercises."""
     text = path.read_text(encoding="utf-8-sig")
     if notebook.has_conflict(text.encode()):
         raise Fault(path, text.partition("<" * 7)[0].count("\n") + 1, notebook.CONFLICT)
-    lines = [number for number, line in enumerate(text.split("\n"), 1) if re.match(r"# ?%%", line)]
-    parsed = jupytext.reads(text, fmt="py:percent").cells
-    if len(parsed) != len(lines) or not parsed or not parsed[0].source.startswith("# "):
-        raise Fault(path, 1, "a lab starts with `# %% [markdown]` and its title, and each cell with `# %%`")
-    written = [_cell(path, line, cell) for line, cell in zip(lines, parsed, strict=True)]
-    source = Source(path, [shown for cell in written for shown in _expanded(cell)])
+    try:
+        parsed = percent.cells(text)
+    except percent.BadFormat as error:
+        raise Fault(path, error.line, str(error)) from None
+    if not parsed[0].text.startswith("# "):
+        raise Fault(path, 1, percent.LAB_FORM)
+    source = Source(path, [_cell(path, cell) for cell in parsed])
 
     # A prose cell at either end lets every cell look at its neighbours.
     cells = [source.cells[0], *source.cells, source.cells[0]]
@@ -113,15 +120,13 @@ def read(path: Path) -> Source:
     return source
 
 
-def _cell(path: Path, line: int, parsed: Any) -> SourceCell:
-    facts = {key: value for key, value in parsed.metadata.items() if key != "lines_to_next_cell"}
-    code = parsed.cell_type == "code"
-    cell = SourceCell(path, line, "display" if code else "prose", parsed.source.rstrip(), facts)
+def _cell(path: Path, parsed: percent.PercentCell) -> SourceCell:
+    facts = {key: value for key, value in parsed.options.items() if key != "lines_to_next_cell"}
+    code = parsed.is_code
+    cell = SourceCell(path, parsed.line, "display" if code else "prose", parsed.text, facts)
     tags = facts.get("tags", [])
     if facts.keys() - {"tags", "question", "points", "reveals"} or not isinstance(tags, list):
-        raise cell.fault(
-            'a cell header takes tags=["..."], reveals=["..."], question="..." and points=2, quoted so'
-        )
+        raise cell.fault(percent.HEADER_FORM)
     kinds = set(tags) - EXTRA_TAGS
     if len(kinds) > 1 or kinds - (CODE_KINDS if code else PROSE_KINDS):
         raise cell.fault(
@@ -151,6 +156,8 @@ def _cell(path: Path, line: int, parsed: Any) -> SourceCell:
 
 def _expanded(cell: SourceCell) -> list[SourceCell]:
     """An ungraded question as the ordinary cells that show it. Any other cell stays as it is."""
+    from labkit.author import questions  # it loads a markdown renderer, which drawing cases need not wait for
+
     if not cell.has_tag("ask"):
         if cell.kind == "prose" and re.search(r"^- \[x\] .*\n  ", cell.text, re.MULTILINE):
             raise cell.fault('a question needs tags=["ask"], or learners would see its answer')

@@ -11,7 +11,7 @@ import numpy as np
 from lab_utils.causes import pandas_traps, traps
 from lab_utils.causes.cause import Cause, Code, listed, parameters_of, quoted
 from lab_utils.checking.plain import close
-from lab_utils.checking.reach import globals_read
+from lab_utils.checking.reach import globals_read, names_used
 from lab_utils.checking.records import Outcome, Record
 from lab_utils.checking.tables import tables_in
 
@@ -66,20 +66,6 @@ def slips(code: Code, answer: Any, record: Record, outcomes: list[Outcome]) -> I
     for name in [] if gives_nothing else unused:
         says = f"it never uses what its argument `{name}` holds."
         yield Cause("code-unused-argument", says, f"The result depends on `{name}`. Where should it come in?")
-
-
-def names_used(function: ast.FunctionDef) -> set[str]:
-    """The names whose values a function reads. To count an array's entries is not to read them."""
-    nodes = list(ast.walk(function))
-    counted = [
-        node.args[0] for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) == "len"
-    ]
-    counted += [
-        node.value for node in nodes if isinstance(node, ast.Attribute) and node.attr in ("shape", "size")
-    ]
-    names = [node for node in nodes if isinstance(node, ast.Name) and node not in counted]
-    updated = {ast.unparse(node.target) for node in nodes if isinstance(node, ast.AugAssign)}
-    return {node.id for node in names if isinstance(node.ctx, ast.Load)} | updated
 
 
 def _unused_arguments(code: Code, record: Record) -> list[str]:

@@ -1,5 +1,6 @@
 """What an answer's code can get at: its helpers, and the notebook's values that they name."""
 
+import ast
 import dis
 import sys
 from collections.abc import Iterator
@@ -103,3 +104,17 @@ def is_learners(scope: dict[str, Any]) -> bool:
     package = str(scope.get("__name__")).partition(".")[0]
     installed = any(folder in str(scope.get("__file__")) for folder in ("site-packages", "dist-packages"))
     return not (installed or package in ("lab_utils", "labkit") or package in sys.stdlib_module_names)
+
+
+def names_used(function: ast.FunctionDef) -> set[str]:
+    """The names whose values a function reads. To count an array's entries is not to read them."""
+    nodes = list(ast.walk(function))
+    counted = [
+        node.args[0] for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) == "len"
+    ]
+    counted += [
+        node.value for node in nodes if isinstance(node, ast.Attribute) and node.attr in ("shape", "size")
+    ]
+    names = [node for node in nodes if isinstance(node, ast.Name) and node not in counted]
+    updated = {ast.unparse(node.target) for node in nodes if isinstance(node, ast.AugAssign)}
+    return {node.id for node in names if isinstance(node.ctx, ast.Load)} | updated

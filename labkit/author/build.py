@@ -4,33 +4,37 @@ import json
 import multiprocessing
 import os
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
 from lab_utils.checking import records
-from labkit.common import files, lab_data, notebook, startup
+from labkit.author.generated import Generated
+from labkit.common import files, lab_data, made_by, notebook, released, startup
 from labkit.common.course import Course
 from labkit.common.errors import LabsError
 
+# nbgrader loads the second by its name.
+WORKERS = ("labkit.author.generate", "labkit.author.preprocessors")
 
-def build(course: Course, labs: list[str], check: bool = False, force: bool = False) -> list[Path]:
-    """Regenerate `labs`, and return the files that changed. With `check`, write nothing."""
+
+@dataclass
+class Report:
+    """What a build did, or with `check`, what it found."""
+
+    changed: list[Path] = field(default_factory=list)
+    old_stills: list[str] = field(default_factory=list)  # labs whose explorers now look different
+    prose_list: Path | None = None  # the file to which the ids of changed prose were added
+
+
+def build(course: Course, labs: list[str], check: bool = False, force: bool = False) -> Report:
+    """Regenerate `labs`, and report what changed. With `check`, write nothing."""
     _require_distinct_data(course, labs)
     if not force:
-        made = [path for lab in labs for path in (course.solution(lab), course.handout(lab)) if path.exists()]
-        for path in filter(lambda path: notebook.has_conflict(path.read_bytes()), made):
-            raise LabsError(
-                f"{path.relative_to(course.root)}: {notebook.CONFLICT}. --force writes it afresh."
-            )
-        touched = [*filter(notebook.is_edited, made), *chain(*map(lab_data.edited_beside, made))]
-        if edited := [str(path.relative_to(course.root)) for path in touched]:
-            raise LabsError(
-                f"Someone edited {', '.join(edited)}, which `labs build` generates. "
-                "Move the edit to course/, then build with --force to overwrite it."
-            )
-    tools = files.fingerprint(_tools(course))
+        _require_unedited(course, labs)
+    tools = files.fingerprint(covered_files(course))
     due = [lab for lab in labs if check or force or not _is_stamped(course, lab, tools)]
-    changed: list[Path] = []
+    report = Report()
     problems = []
     # A process for each lab: a lab's code may import anything, and leave anything behind.
     spawn = multiprocessing.get_context("spawn")
@@ -39,23 +43,26 @@ def build(course: Course, labs: list[str], check: bool = False, force: bool = Fa
     ) as pool:
         for lab, job in [(lab, pool.submit(_generate, course.root, lab)) for lab in due]:
             try:
-                fresh = _changes(course, lab, *job.result()) | _data_changes(course, lab)
+                made = job.result()
+                fresh = _changes(course, lab, made) | _data_changes(course, lab)
             except LabsError as problem:
                 problems.append(str(problem))
                 continue
-            changed += fresh
+            solution = course.solution(lab)
+            if solution in fresh and (redrawn := _with_new_stills(solution, made)):
+                if check:
+                    del fresh[solution]
+                    report.old_stills.append(lab)
+                else:
+                    fresh[solution] = redrawn
+            report.changed += fresh
             if not check:
-                for path, content in fresh.items():
-                    if content is None:
-                        path.unlink()
-                    else:
-                        files.write(path, content)
-                files.write(
-                    course.stamp(lab), json.dumps(_stamp(course, lab, tools), indent=1).encode() + b"\n"
-                )
+                # First, because the old handout is about to go.
+                report.prose_list = _remember_prose(course, lab, made) or report.prose_list
+                _store(course, lab, fresh, tools)
     if problems:
         raise LabsError("\n".join(problems))
-    return changed
+    return report
 
 
 def require_built(course: Course, lab: str) -> None:
@@ -79,15 +86,63 @@ def require_built(course: Course, lab: str) -> None:
 def require_current(course: Course, lab: str) -> None:
     """Refuse a stale build. Where only the tools or an output have changed, a trial build decides."""
     require_built(course, lab)
-    if not _is_stamped(course, lab, files.fingerprint(_tools(course))):
+    if not _is_stamped(course, lab, files.fingerprint(covered_files(course))):
         print(f"Checking that {lab} still builds the same. `labs build {lab}` saves this wait.", flush=True)
-        if build(course, [lab], check=True):
+        if build(course, [lab], check=True).changed:
             raise LabsError(
                 f"The build of {lab} is stale: what it is made from has changed. Run `labs build {lab}`."
             )
 
 
-def _generate(root: Path, lab: str) -> list[bytes]:
+def covered_files(course: Course) -> list[Path]:
+    """Return every file, besides a lab's own source and data, that decides what a build makes."""
+    return [
+        *made_by.code_and_data(WORKERS, skipping=made_by.NOT_IN_A_BUILD),
+        *sorted(course.root.glob("course/data/**/*")),
+        course.root / "requirements.txt",
+    ]
+
+
+def _require_unedited(course: Course, labs: list[str]) -> None:
+    """Refuse to overwrite a generated file in which someone has written."""
+    made = [path for lab in labs for path in (course.solution(lab), course.handout(lab)) if path.exists()]
+    for path in made:
+        if notebook.has_conflict(path.read_bytes()):
+            raise LabsError(
+                f"{path.relative_to(course.root)}: {notebook.CONFLICT}. --force writes it afresh."
+            )
+    touched = [*filter(notebook.is_edited, made), *chain(*map(lab_data.edited_beside, made))]
+    if edited := [str(path.relative_to(course.root)) for path in touched]:
+        raise LabsError(
+            f"Someone edited {', '.join(edited)}, which `labs build` generates. "
+            "Move the edit to course/, then build with --force to overwrite it."
+        )
+
+
+def _store(course: Course, lab: str, fresh: dict[Path, bytes | None], tools: str) -> None:
+    """Write the files that changed, remove those that have no content, and stamp the lab."""
+    for path, content in fresh.items():
+        if content is None:
+            path.unlink()
+        else:
+            files.write(path, content)
+    files.write(course.stamp(lab), json.dumps(_stamp(course, lab, tools), indent=1).encode() + b"\n")
+
+
+def _remember_prose(course: Course, lab: str, made: Generated) -> Path | None:
+    """Keep the ids of the prose that leaves the handout, and of the prose that enters it.
+
+    What enters is kept now because git, and not a build, may be what takes it out again.
+    """
+    try:
+        before = notebook.prose_ids(lab, notebook.read(course.handout(lab)))
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        before = set()
+    after = notebook.prose_ids(lab, notebook.parse(made.handout))
+    return released.remember(course.root, before ^ after)
+
+
+def _generate(root: Path, lab: str) -> Generated:
     os.environ["MPLBACKEND"] = "agg"  # ready cells run in this process too, and must open no window
     from labkit.author.generate import generate  # imports nbgrader, which a build with nothing to do need not
 
@@ -97,28 +152,41 @@ def _generate(root: Path, lab: str) -> list[bytes]:
     return generate(root, lab)
 
 
-def _changes(course: Course, lab: str, visible: bytes, solution: bytes, handout: bytes) -> dict[Path, bytes]:
+def _changes(course: Course, lab: str, made: Generated) -> dict[Path, bytes]:
     """The new files that differ from the stored ones by more than noise."""
     from labkit.author.compare import same_notebook, same_records  # grading asks only if a build is current
 
-    names = {entry["id"] for entry in json.loads(visible)}
+    names = {entry["id"] for entry in json.loads(made.visible)}
     for other in course.authored:
         if other != lab and course.visible(other).exists():
             for name in names & records.read(course.visible(other)).keys():
                 raise LabsError(f"course/{lab}.py: {other} has an exercise called {name} too; rename one.")
     changes = {}
-    for path, new in zip(_outputs(course, lab), (visible, solution, handout), strict=True):
+    for path, new in zip(_outputs(course, lab), (made.visible, made.solution, made.handout), strict=True):
         try:
             old = path.read_bytes()
             if path.suffix == ".json":
                 same = same_records(old, new)
             else:
-                same = not notebook.is_edited(path) and same_notebook(old, new, visible)
+                same = not notebook.is_edited(path) and same_notebook(old, new, made.visible)
         except (FileNotFoundError, ValueError):
             same = False
         if not same:
             changes[path] = new
     return changes
+
+
+def _with_new_stills(solution: Path, made: Generated) -> bytes | None:
+    """Return the stored solution with its explorers redrawn, or None if more than that has changed.
+
+    The rest stays as stored, since even noise in its hidden cases would make it another version of the lab.
+    """
+    from labkit.author.compare import same_notebook, with_stills
+
+    if not solution.exists() or notebook.is_edited(solution):
+        return None
+    redrawn = with_stills(solution.read_bytes(), made.solution, made.stills)
+    return redrawn if same_notebook(redrawn, made.solution, made.visible) else None
 
 
 def _data_changes(course: Course, lab: str) -> dict[Path, bytes | None]:
@@ -152,15 +220,6 @@ def _is_stamped(course: Course, lab: str, tools: str) -> bool:
 
 def _outputs(course: Course, lab: str) -> list[Path]:
     return [course.visible(lab), course.solution(lab), course.handout(lab)]
-
-
-def _tools(course: Course) -> list[Path]:
-    """Every file, besides a lab's own source, that decides what a build makes."""
-    return [
-        *files.code("common", "author"),
-        *sorted(course.root.glob("course/data/**/*")),
-        course.root / "requirements.txt",
-    ]
 
 
 def _stamp(course: Course, lab: str, tools: str) -> dict[str, str]:

@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import re
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -13,6 +14,7 @@ from PIL import Image
 from lab_utils.checking.plain import close
 from lab_utils.checking.records import Cases
 from lab_utils.checking.tables import tables_in
+from labkit.author.generated import Still
 from labkit.common import notebook
 
 NUMBER = re.compile(r"(-?\d+\.\d*(?:e[-+]?\d+)?|-?\d+e[-+]?\d+)")
@@ -60,6 +62,16 @@ def same_notebook(old: bytes, new: bytes, visible: bytes) -> bool:
             if len(outputs) != len(new_outputs) or not all(map(_same_output, outputs, new_outputs)):
                 return False
     return True
+
+
+def with_stills(old: bytes, new: bytes, stills: list[Still]) -> bytes:
+    """Return the old solution with the new one's pictures of explorers, wherever it has a place for them."""
+    before, after = json.loads(old), json.loads(new)
+    for still in stills:
+        with suppress(LookupError):  # then more than a picture has changed, and comparing will say so
+            picture = after["cells"][still.cell]["outputs"][still.output]
+            before["cells"][still.cell]["outputs"][still.output] = picture
+    return (json.dumps(before, indent=1, ensure_ascii=False) + "\n").encode()  # as nbformat lays it out
 
 
 def _same_output(old: dict[str, Any], new: dict[str, Any]) -> bool:

@@ -21,8 +21,10 @@ from traitlets.config import Config
 import lab_utils
 from lab_utils.checking.plain import dumps
 from lab_utils.checking.records import Cases, Record
+from lab_utils.questions import WIDGET_VIEW
 from labkit.author import layout
 from labkit.author import source as sources
+from labkit.author.generated import Generated, Still
 from labkit.author.record import record_lab
 from labkit.author.signposts import signposted
 from labkit.author.source import Source, SourceCell
@@ -30,8 +32,8 @@ from labkit.common import files, lab_data, notebook
 from labkit.common.course import Course, seed_of
 
 
-def generate(root: Path, lab: str) -> list[bytes]:
-    """The visible records, the solution and the learner's notebook. Raises a Fault if a rule is broken."""
+def generate(root: Path, lab: str) -> Generated:
+    """Make the visible records, the solution and the learner's notebook. A broken rule is a Fault."""
     source = sources.read(Course(root).source(lab))
     data = lab_data.authored(source.path)
     recorded = record_lab(source, seed_of(""))
@@ -47,6 +49,7 @@ def generate(root: Path, lab: str) -> list[bytes]:
         points = {record.id: record.points for record, _ in recorded}
         origins = signposted(lab, [cell for cell in source.cells if cell.kind != "bug"], points)
         solution = _execute(_assemble(source, origins, recorded), stage, data)
+        stills = _drop_widgets(solution)
         if data:
             solution.metadata.labs["data"] = lab_data.digests(data)
         for origin, cell in zip(origins, solution.cells, strict=True):
@@ -62,7 +65,9 @@ def generate(root: Path, lab: str) -> list[bytes]:
             _require_clean(origin, cell, "the learner's version", allowed="NotAttempted")
             if origin.kind == "spec" and determine_grade(cell)[0] != 0:
                 raise origin.fault("the stub scores points")
-        return [stage.visible(lab).read_bytes(), stage.solution(lab).read_bytes(), handout.encode()]
+        return Generated(
+            stage.visible(lab).read_bytes(), stage.solution(lab).read_bytes(), handout.encode(), stills
+        )
 
 
 def _assemble(source: Source, origins: list[SourceCell], recorded: list[tuple[Record, Cases]]) -> Any:
@@ -117,11 +122,26 @@ def _execute(nb: Any, stage: Course, data: lab_data.Data) -> Any:
     with lab_data.scratch_folder(data) as folder:
         client.execute(cwd=folder, stderr=subprocess.DEVNULL, env=environment)
     nb.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
-    for cell in nb.cells:
-        if cell.cell_type == "code":
-            widget = "application/vnd.jupyter.widget-view+json"
-            cell.outputs = [output for output in cell.outputs if widget not in output.get("data", {})]
     return nb
+
+
+def _drop_widgets(nb: Any) -> list[Still]:
+    """Remove the widgets, which die with their kernel. Returns where the explorers' stills then are."""
+    stills = []
+    for place, cell in enumerate(nb.cells):
+        if cell.cell_type != "code":
+            continue
+        kept: list[Any] = []
+        follows_widget = False
+        for output in cell.outputs:
+            shown = output.get("data", {})
+            if follows_widget and "image/png" in shown:
+                stills.append(Still(place, len(kept)))
+            follows_widget = WIDGET_VIEW in shown
+            if not follows_widget:
+                kept.append(output)
+        cell.outputs = kept
+    return stills
 
 
 def _require_clean(origin: SourceCell, cell: Any, version: str, allowed: str | None) -> None:

@@ -12,11 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from lab_utils.causes.reading import names_used
 from lab_utils.checking.judge import as_judged, first_failure, judge
 from lab_utils.checking.messages import explain
 from lab_utils.checking.observe import describe, observe, quietly
 from lab_utils.checking.plain import dumps, plain
+from lab_utils.checking.reach import names_used
 from lab_utils.checking.records import Cases, Mistake, Outcome, Record
 from lab_utils.checking.rewriting import fingerprint
 from lab_utils.checking.tables import bare, tables_in

@@ -7,14 +7,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-import lab_utils
 from labkit.author import source, unpacking
-from labkit.common import lab_data, notebook, setup_cell
+from labkit.common import imports, lab_data, notebook, setup_cell
 from labkit.common.archives import zipped
 from labkit.common.course import Course
 from labkit.common.notebook import Cell, Notebook
 
-HOME = Path(lab_utils.__file__).parents[1]
 # Too short to be taken for a written answer, even in a notebook that has lost its ids.
 REMINDER = "# No lab_utils? Run the first cell."
 
@@ -55,40 +53,20 @@ def _needed_by(course: Course, lab: str) -> dict[str, bytes]:
     cells = [cell for cell in source.read(course.source(lab)).cells if cell.kind != "spec"]
     trees = [cell.tree() for cell in cells if cell.kind not in ("prose", "written")]
     trees.append(ast.parse(inspect.getsource(unpacking)))
-    paths: set[Path] = set()
-    for tree in trees:  # grows as it goes
-        for path in set(_imported_by(tree)) - paths:
-            paths.add(path)
-            trees.append(ast.parse(path.read_bytes()))
+    paths = imports.reached_from(map(ast.unparse, trees), skipping=["labkit"])
+    trees += [ast.parse(path.read_bytes()) for path in paths]
     paths |= {script for path in paths for script in path.parent.glob(f"{path.stem}.js")}  # a widget's own
 
     names = {name for tree in trees for name in _names_in(tree)}
     names.update(name for cell in cells for name in re.findall(r"\bdata\.(\w+)\(", cell.text))  # in prose too
-    paths.update(path for path in HOME.glob("lab_utils/data/*.csv") if path.stem in names)
+    paths.update(path for path in imports.TOP.glob("lab_utils/data/*.csv") if path.stem in names)
 
-    contents = {path.relative_to(HOME).as_posix(): path.read_bytes() for path in paths}
+    contents = {path.relative_to(imports.TOP).as_posix(): path.read_bytes() for path in paths}
     for path in (course.visible(lab), course.root / "LICENSE"):
         contents[path.relative_to(course.root).as_posix()] = path.read_bytes()
     for name, content in lab_data.beside(course.handout(lab)).items():
         contents[f"beside/{name}"] = content  # where `unpacking` looks
     return dict(sorted(contents.items()))
-
-
-def _imported_by(tree: ast.Module) -> Iterator[Path]:
-    """The files of lab_utils that some code may load, from inside a function too."""
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            modules = [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            modules = [f"{node.module}.{alias.name}" for alias in node.names]
-        else:
-            continue
-        for parts in (module.split(".") for module in modules if module.partition(".")[0] == "lab_utils"):
-            for depth in range(1, len(parts) + 1):
-                place = HOME.joinpath(*parts[:depth])
-                # By the listing, because on a Mac `is_file` would take the class Cause for cause.py.
-                yield from (path for path in place.parent.glob("*.py") if path.stem == place.name)
-                yield from place.glob("__init__.py")
 
 
 def _names_in(tree: ast.Module) -> Iterator[str]:

@@ -25,10 +25,3 @@ def digest(content: bytes) -> str:
 
 def fingerprint(paths: Iterable[Path]) -> str:
     return digest(b"\0".join(path.read_bytes() for path in paths if path.is_file()))[:20]
-
-
-def code(*parts: str) -> list[Path]:
-    """The files that decide what these parts of labkit give: their own, and all of lab_utils."""
-    top = Path(__file__).parents[2]
-    patterns = ["lab_utils/**/*.py", "lab_utils/data/*.csv", *(f"labkit/{part}/*.py" for part in parts)]
-    return [path for pattern in patterns for path in sorted(top.glob(pattern), key=Path.as_posix)]

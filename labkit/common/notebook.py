@@ -4,7 +4,6 @@ import hashlib
 import json
 import re
 from functools import lru_cache
-from importlib import metadata
 from pathlib import Path
 from typing import Any, Literal
 
@@ -86,8 +85,21 @@ def content_id(lab: str, text: str, repeat: int) -> str:
 @lru_cache(256)
 def is_as_generated(lab: str, cell_id: str, text: str) -> bool:
     """Whether some version of the lab had this very cell."""
-    if content_id(lab, text, 1) in released.PROSE:
+    if content_id(lab, text, 1) in released.prose():
         return True
+    return _has_content_id(lab, cell_id, text)
+
+
+def prose_ids(lab: str, handout: Notebook) -> set[str]:
+    """Return the ids by which `is_as_generated` would know a handout's prose, except where it was edited."""
+    ids = set()
+    for cell in handout["cells"]:
+        if role(cell) == "prose" and _has_content_id(lab, cell.get("id", ""), cell["source"]):
+            ids.add(content_id(lab, cell["source"], 1))
+    return ids
+
+
+def _has_content_id(lab: str, cell_id: str, text: str) -> bool:
     return len(cell_id) == 10 and any(cell_id == content_id(lab, text, repeat) for repeat in (1, 2, 3))
 
 
@@ -145,6 +157,8 @@ def find(folder: Path) -> dict[str, Path]:
 
 def shipped() -> dict[str, Path]:
     """The learner notebooks that came with this copy of labkit: beside it in a clone, else from the wheel."""
+    from importlib import metadata  # slow to import, and few commands come here
+
     return find(Path(__file__).resolve().parents[2] / "notebooks") or {
         file.stem: Path(str(file.locate()))
         for file in sorted(metadata.files("regression-labs") or [])

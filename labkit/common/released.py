@@ -1,27 +1,39 @@
-"""The content ids of the prose in released handouts, by which it is known in a notebook that lost its ids."""
+"""The content ids of earlier handouts' prose, by which it is known in a notebook that lost its ids.
 
-_IDS = """
-4a70bc6176 d163eb5115 829b313e10 e71bd12b88 b3fe665321 468426c736 78fccb6d0b 3d39658fe2 11881fdb94 77e6b35888
-76993136b7 4e9b52683b 543e46ef9c 586710dd6f 9e96578ca8 45720f98c3 5fc0ceabdf f641a61124 262d40d5a8 5e3ed0d0e0
-4ca9916c6b 1d7f492871 1fa3d77f47 0ec50b00bd e46697a9ff 17f2499409 5e3209f80d 816b12cdbd 657e1e6f12 dce543af78
-9e190cd83c 90ba9b0e9f aac7fb2c09 3faa045c6e 57b4127b38 8cb9f4676a aaff54b745 8b1d1a620c 1ffe9c682a 72711a938c
-3fbe878e82 4664229cd8 6d6e78b406 916f9d5f98 f0f2b275d9 53f81b1881 ccdc5dd67b bf56f1eca8 f8df90dc9f 1c4a77253c
-61bdce7ebf 9305de778b a8c1c96db2 2144753529 9680859848 469320c4c0 3f0c6c1c0f 23b053a596 8066b963d6 c03210b932
-0122d64e10 4e84e90f20 0ab10cadab de5a5ea013 2e39ccd757 2f7cde8acd 14af4f39df 714e76a2d1 8832e59ca5 6430202b70
-f600579e86 a3225a2ce5 b6e6152545 7883513246 cadd43044e 622821dd69 e89f86ec9e 4b4c013eaf 4497439027 2290562bbe
-68f6340a80 aa54882285 b14ac13e13 987935d9d6 a2c190f54d a6c00f4677 2a97302abc ba58e44ea4 ddf19c6bfe ebdd16875b
-681afbcc77 c54716be21 4343992186 866e5adccc e4676143fd 0e7a09ea52 adedc35c23 99e6e10289 b2cc82abe6 6677610995
-76487ebf3c b3d300de7a 854623af87 c1f9a61cfc 6be6bc9f51 64db787982 632a9f9a13 ab7559f4da 9c984ace59 d84ec938ac
-d866a05db3 cd13a02c48 450bb5409d 8fbfe85f36 ac8618f45f 86883afbd1 624a3f7762 1208dcd034 1cc896502f 867b7ceba1
-43fa36a015 dd653b127d 6a5920c9fd 9d1ebd58c2 66c1ce7390 7dc10969ff 78911ce866 dc93970091 a42354ac1f 1e15d8256e
-3a082b31db f58a5d9603 ffc5664301 6b3cc4a48c 5037d303de 832614fe35 a57cd4efb4 af55acd1dd 0eabd8d5f0 041544e50c
-171c8fc7f9 2badc218a6 60ef6bf17f 1ad8debd08 9523d53980 f5519181ef 0818c14034 e8b55bc947 685574fea2 75d14e81fb
-8f521d4201 14e6152fa1 4cc721049d dd8b4a5537 239d50d5ce ede97feaec 2daab6da2f cf9b8874d0 ac3c6581df c1c41ad63d
-8bad27c0a7 1d5db3a41d b117db0b90 00598eabab 555e76287f d9224b7f65 7a1315ceaa 7678feaade e33364f944 551106890c
-61a37bdb23 872265bbd1 29e1dfab5b 40673cdeba cc1d921c46 fd74e66937 df8f672309 4c02d4a9e3 c47b63e9fd db6068eb83
-74ce62b0ca a1833d4311 5888cc513e bcfcc8b758 75b3a6f88b 1ae37a039a 37f748ab70 e73f9e688e 29a098a664 d6c18ea11a
-536cd35c8c b50acb1afd fafc13eed1 13e1a12ec0 5b11530981 666a40704c f2adb4f76f 4f03e55228 5dbd6c759d d791e32158
-0371380c35 f733fb036b 0c1c995eba ba2830e503 9fd09b041a 0b4af65b86 fb942d3e94 d06dbca161 86fd18d916 c33726e401
-af5662264f 4aed60df4d 902ddd0f92 c1c314b3ee 7ac69307ce
+`labs build` keeps the list. It lies inside the package, so it goes wherever labkit goes.
 """
-PROSE = frozenset(_IDS.split())
+
+import platform
+from functools import cache
+from pathlib import Path
+
+from labkit.common import files
+
+FOLDER = Path("labkit", "common", "earlier_prose")  # from the top of a course
+
+
+@cache
+def prose() -> set[str]:
+    """Return the ids that came with this copy of labkit."""
+    return listed_in(Path(__file__).parents[2])
+
+
+def listed_in(root: Path) -> set[str]:
+    """Return the ids that the course at `root` has kept."""
+    ids: set[str] = set()
+    for path in (root / FOLDER).glob("[!.]*.txt"):
+        ids.update(path.read_text(encoding="utf-8").split())
+    return ids
+
+
+def remember(root: Path, ids: set[str]) -> Path | None:
+    """Add ids to the list of the course at `root`. Returns the file that changed, if any was new."""
+    new = ids - listed_in(root)
+    if not new:
+        return None
+    # Each clone writes a file of its own, so a pull never brings a change to the same one.
+    clone = files.digest(f"{platform.node()} {root.resolve()}".encode(errors="replace"))[:10]
+    path = root / FOLDER / f"{clone}.txt"
+    kept = path.read_text(encoding="utf-8").split() if path.exists() else []
+    files.write(path, "".join(f"{each}\n" for each in [*kept, *sorted(new)]).encode())
+    return path

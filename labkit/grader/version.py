@@ -6,13 +6,21 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from labkit.common import files
+from labkit.common import files, made_by
 from labkit.grader.verdicts import Result
+
+# What has each submission examined, and the two programs in which a student's code runs.
+WORKERS = ("labkit.grader.pools", "labkit.sandbox.zygote", "labkit.sandbox.prepare")
 
 
 @cache
 def of_code() -> str:
-    return files.fingerprint(files.code("common", "sandbox", "grader"))
+    """Return a fingerprint of the code and data that can change a verdict."""
+    return files.fingerprint(covered_files())
+
+
+def covered_files() -> list[Path]:
+    return made_by.code_and_data(WORKERS, skipping=made_by.NOT_IN_A_RESULT)
 
 
 def with_libraries() -> str:

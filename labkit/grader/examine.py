@@ -65,7 +65,10 @@ def examine(bundle: Bundle, files: Files, launcher: Launcher) -> Examined:
 
 
 def _unreadable(found: Found, why: str, status: Status) -> Result:
-    return Result(status, [why], documents=_documents(found), is_damaged=bool(found.damaged))
+    # A damaged notebook is no document that a marker could read.
+    damaged = [name for name, problem in found.problems.items() if isinstance(problem, reading.Damaged)]
+    documents = {name: digest for name, digest in _documents(found).items() if name not in damaged}
+    return Result(status, [why], documents=documents, is_damaged=bool(damaged))
 
 
 def verify_worked_answers(bundle: Bundle, launcher: Launcher) -> None:
@@ -181,6 +184,7 @@ def _documents(found: Found) -> dict[str, str]:
         for name in found.problems
         if name not in [*found.other_labs, *found.lab_data, *readmes]
         and not (CODE_AND_DATA.search(name) and not reading.is_notebook(name))
+        and found.files.get(name) != b""
         and not GIVEN_WITH_THE_LABS.search(name)
         and not (readmes and OUR_MANUAL.search(name))
     }

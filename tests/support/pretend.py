@@ -23,7 +23,9 @@ class Sketch(NamedTuple):
     aside: str = ""  # something else that the student changed
 
     def __bytes__(self):
-        return json.dumps({"cells": [{"cell_type": "code", "source": f"def {EXERCISE}(): 0"}], "is": self}).encode()
+        return json.dumps(
+            {"cells": [{"cell_type": "code", "source": f"def {EXERCISE}(): 0"}], "is": self}
+        ).encode()
 
 
 def result_of(contents):
@@ -32,10 +34,14 @@ def result_of(contents):
     if not sketches:
         return Result(Status.UNREADABLE, ["no notebook"], documents=documents)
     best = max(sketches, key=lambda each: each.code.startswith("right"))
-    state = State.PASSED if best.code.startswith("right") else State.WRONG if best.code else State.NOT_ATTEMPTED
+    state = (
+        State.PASSED if best.code.startswith("right") else State.WRONG if best.code else State.NOT_ATTEMPTED
+    )
     exercises = dict.fromkeys(HANDOUT.records, Verdict(State.NOT_ATTEMPTED, ""))
     exercises[EXERCISE] = Verdict(state, "", best.code)
-    return Result(Status.GRADED, [], exercises, {QUESTION: best.words} if best.words else {}, documents=documents)
+    return Result(
+        Status.GRADED, [], exercises, {QUESTION: best.words} if best.words else {}, documents=documents
+    )
 
 
 class Examiner(AbstractContextManager):

@@ -7,13 +7,22 @@ from contextlib import closing
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 from tests.support.course import LAB, QUESTION, zipped
 from tests.support.pretend import EXERCISE, Sketch
 
 STUDENTS, PDF, MOST = ["ana", "bo", "cy"], b"%PDF", {EXERCISE: 4, QUESTION: 3}
-SHEET = "Last Name,First Name,Username,Student ID,Lab 2 [Total Pts: 20 Score] |1\n" + "".join(f"X,{each},{each},,\n" for each in STUDENTS)
+SHEET = "Last Name,First Name,Username,Student ID,Lab 2 [Total Pts: 20 Score] |1\n" + "".join(
+    f"X,{each},{each},,\n" for each in STUDENTS
+)
 
 
 class Model:
@@ -23,10 +32,14 @@ class Model:
         self.steps = steps
 
     def last(self, *start):
-        return next((step[len(start) :] for step in reversed(self.steps) if step[: len(start)] == start), None)
+        return next(
+            (step[len(start) :] for step in reversed(self.steps) if step[: len(start)] == start), None
+        )
 
     def attempts(self, student):
-        return sorted({step[2:] for step in self.steps if step[:2] == ("collect", student)}, key=lambda each: each[0])
+        return sorted(
+            {step[2:] for step in self.steps if step[:2] == ("collect", student)}, key=lambda each: each[0]
+        )
 
     def counting(self, student):
         readable = [(hour, work) for hour, work in self.attempts(student) if work != PDF]
@@ -44,13 +57,22 @@ class Model:
 
     def points(self, student, part):
         """The points, or None until a person gives them; and whether the mark is questioned."""
-        marks = [step for step in self.steps if step[0] == "mark" and step[1] in self.team(student) and step[2] == part]
+        marks = [
+            step
+            for step in self.steps
+            if step[0] == "mark" and step[1] in self.team(student) and step[2] == part
+        ]
         same = [mark for mark in marks if mark[4] == self.answer(student, part)]
         if given := same or [mark for mark in marks if mark[1] == student]:
             return given[-1][3], not same
         if part == QUESTION:
-            return None if any(work == PDF or work.words for work in self.all_work(self.team(student))) else 0, False
-        code, ever = self.counting(student)[1].code, [work.code for work in self.all_work([student]) if work != PDF]
+            return None if any(
+                work == PDF or work.words for work in self.all_work(self.team(student))
+            ) else 0, False
+        code, ever = (
+            self.counting(student)[1].code,
+            [work.code for work in self.all_work([student]) if work != PDF],
+        )
         return 4 if code == "right" else None if not code and "right" in ever else 0, False
 
     def own(self, student):
@@ -63,7 +85,9 @@ class Model:
         return score + undecided, score, not undecided and not questioned, questioned
 
     def source(self, student):
-        return max(filter(self.counting, self.team(student)), key=lambda each: self.own(each)[:2], default=None)
+        return max(
+            filter(self.counting, self.team(student)), key=lambda each: self.own(each)[:2], default=None
+        )
 
 
 students, parts, hours = st.sampled_from(STUDENTS), st.sampled_from(list(MOST)), st.integers(10, 15)
@@ -102,7 +126,12 @@ class Term(RuleBasedStateMachine):
 
     def exports(self):
         found = []
-        for words in ([LAB], ["--all"], [LAB, "--into", "sheet.csv"], [LAB, "--into", "sheet.csv", "--partial"]):
+        for words in (
+            [LAB],
+            ["--all"],
+            [LAB, "--into", "sheet.csv"],
+            [LAB, "--into", "sheet.csv", "--partial"],
+        ):
             self.course.labs("export", *words, "-o", "out.csv")
             found.append((self.course.root / "out.csv").read_text())
         with closing(sqlite3.connect(self.course.grading / "gradebook.db")) as db:
@@ -116,7 +145,9 @@ class Term(RuleBasedStateMachine):
         after = self.exports()
         if (number := self.last_number()) == last:
             return
-        assert f"Undid step {number}," in self.course.labs("undo", LAB, *([number] if step[0] == "undo" else []))
+        assert f"Undid step {number}," in self.course.labs(
+            "undo", LAB, *([number] if step[0] == "undo" else [])
+        )
         assert self.exports() == before
         self.course.labs("undo", LAB, number + 1)
         assert self.exports() == after
@@ -136,13 +167,26 @@ class Term(RuleBasedStateMachine):
     @rule(student=students, part=parts, points=st.integers(0, 3))
     def mark(self, student, part, points):
         if source := self.model.source(student):
-            self.take(("mark", source, part, points, self.model.answer(source, part)), "score", LAB, student, part, points)
+            self.take(
+                ("mark", source, part, points, self.model.answer(source, part)),
+                "score",
+                LAB,
+                student,
+                part,
+                points,
+            )
 
     @rule(student=students, points=st.integers(0, 3))
     def mark_through_nbgrader(self, student, points):
         if self.model.counting(student) and self.model.points(student, EXERCISE)[0] != points:
             self.course.mark(student, EXERCISE, points)
-            self.steps[self.last_number()] = ("mark", student, EXERCISE, points, self.model.answer(student, EXERCISE))
+            self.steps[self.last_number()] = (
+                "mark",
+                student,
+                EXERCISE,
+                points,
+                self.model.answer(student, EXERCISE),
+            )
 
     @rule(student=st.sampled_from(["", *STUDENTS]), hour=hours)
     def set_due(self, student, hour):
@@ -188,4 +232,6 @@ class Term(RuleBasedStateMachine):
 def test_random_terms(pretend):
     pretend.set('c.LateSubmissionPlugin.penalty_method = "zero"')
     (pretend.root / "sheet.csv").write_text(SHEET)
-    run_state_machine_as_test(lambda: Term(pretend), settings=settings(max_examples=12, stateful_step_count=20))
+    run_state_machine_as_test(
+        lambda: Term(pretend), settings=settings(max_examples=12, stateful_step_count=20)
+    )

@@ -32,7 +32,7 @@ def grade(args: Namespace) -> None:
     with _then_grade(args, refresh=True) as batch:
         if args.path:
             collected = collect(batch.lab, batch.examiner.handout, args.path, args.by)
-            _say_collected(collected, args.path, batch.lab.name)
+            _say_collected(collected, args.path, batch.lab)
 
 
 def choose(args: Namespace) -> None:
@@ -91,18 +91,21 @@ def _progress_bar(name: str) -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def _say_collected(collected: Collected, path: Path, lab: str) -> None:
+def _say_collected(collected: Collected, path: Path, lab: OpenLab) -> None:
     whose = collected.students[0] if len(collected.students) == 1 else f"{len(collected.students)} students"
     origin = f"a {collected.lms} download" if collected.lms else path
     step = f"as step {collected.number}" if collected.number else "as once before"
     say(f"Collected the work of {whose} from {origin}, {step}.")
     for name, why in collected.unplaced.items():
         say(f"  Not placed: {name}: {why}.")
+    label = lab.students.label
     notes = {
         "Read as folders of students, and not as one student each:": collected.classes,
-        "Their attempts cannot be put in order, so the best copy among them counts:": collected.unordered,
-        "A later attempt was collected before, for": collected.outdated,
-        "Removed from this lab, and so not graded:": collected.removed,
+        "Their attempts cannot be put in order, so the best copy among them counts:": list(
+            map(label, collected.unordered)
+        ),
+        "A later attempt was collected before, for": list(map(label, collected.outdated)),
+        "Removed from this lab, and so not graded:": list(map(label, collected.removed)),
         "A new attempt replaces an earlier one, for": [
             f"{who} (step {at})" for who, at in collected.replaced.items()
         ],
@@ -111,7 +114,7 @@ def _say_collected(collected: Collected, path: Path, lab: str) -> None:
         if names:
             say(f"  {note} {', '.join(names)}.")
     if collected.replaced and not collected.lms:
-        say(f"  If that is another person's, run `labs undo {lab} {collected.number}`, and rename one.")
+        say(f"  If that is another person's, run `labs undo {lab.name} {collected.number}`, and rename one.")
 
 
 def _say_passed_over(lab: OpenLab, by_hand: Step | None) -> None:

@@ -146,8 +146,7 @@ def choose(
             continue
         if found is None:
             return None
-        # A choice is made among notebooks, and a damaged one has a wait of its own.
-        if not (student.chosen_number and found.exercises) and not found.is_damaged:
+        if not (student.chosen_number and found.exercises):  # a choice is made among notebooks
             chosen.others.append(OtherWork(f"attempt {place}", other.attempt, found))
     return chosen
 

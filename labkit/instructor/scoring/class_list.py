@@ -7,6 +7,7 @@ from functools import cached_property
 from labkit.instructor.lms.spelling import folded
 from labkit.instructor.scoring.people import People
 from labkit.instructor.scoring.record import Record
+from labkit.instructor.scoring.standing import labelled
 from labkit.instructor.store.attempts import Origin
 
 
@@ -39,6 +40,9 @@ class ClassList:
         person, *others = self.owners_of(student)
         listed = self.people.roster.people.get(person)
         return listed.name if listed and listed.name and not others else self.origin(student).name
+
+    def label(self, student: str) -> str:
+        return labelled(student, self.name(student))
 
     def student_called(self, text: str) -> str:
         """The id that an instructor means: that of the person's work, or else the one that lasts the term.

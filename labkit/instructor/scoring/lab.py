@@ -92,10 +92,8 @@ class ScoredLab:
         standing = Standing(student, chosen.result, chosen.origin, name, chosen, list(chosen.others))
         for partner in filter(self.chosen.__contains__, partners):
             theirs = self.chosen[partner]
-            standing.others += [OtherWork(f"the work of {partner}", theirs.entry.attempt, theirs.result)]
-            standing.others += [
-                replace(other, called=f"{other.called} of {partner}") for other in theirs.others
-            ]
+            for other in [OtherWork("the work", theirs.entry.attempt, theirs.result), *theirs.others]:
+                standing.others.append(replace(other, called=f"{other.called} of {partner}"))
         score(
             standing,
             self.given,

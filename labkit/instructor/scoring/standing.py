@@ -45,9 +45,7 @@ class Standing:
 
     @property
     def label(self) -> str:
-        return (
-            f"{self.name} ({self.student})" if self.name and self.name not in self.student else self.student
-        )
+        return labelled(self.student, self.name)
 
     @property
     def earned(self) -> float:
@@ -115,6 +113,10 @@ class Standing:
         if self.unmarked:
             notes.append(f"not yet marked: {', '.join(self.unmarked)}")
         return "; ".join(notes)
+
+
+def labelled(student: str, name: str) -> str:
+    return f"{name} ({student})" if name and name not in student else student
 
 
 def needing_attention(standings: list[Standing]) -> list[Standing]:

@@ -4,6 +4,7 @@ The number holds for one assignment only, and a team's may equal some participan
 """
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -14,7 +15,7 @@ from labkit.common.errors import LabsError
 from labkit.instructor.lms import sheets
 from labkit.instructor.lms.matcher import Directory, Match
 from labkit.instructor.lms.sheets import NUMBER, Place, Sheet, Wanted
-from labkit.instructor.lms.spelling import folded, letters_of, words_of
+from labkit.instructor.lms.spelling import folded, in_any_order, letters_of
 from labkit.instructor.lms.system import FOLDERS, Collected, Listing, MadeUp, Placed, System
 from labkit.instructor.lms.table import Row, Table
 from labkit.instructor.store.attempts import Attempt, Origin, origin_of
@@ -137,10 +138,8 @@ def _is_seated(name: str, seat: Seat) -> bool:
     if own and own in known_as:
         return True
     # A spreadsheet may have saved the name in a code page that we misread, or with ? for some letters.
-    if re.sub(r"[^ -~]", "?", folded(name)) == re.sub(r"[^ -~]", "?", seat.name.strip().casefold()):
-        return True
-    theirs, ours = set(words_of(name)), set(words_of(seat.name))
-    return bool(ours) and (theirs <= ours or ours <= theirs)
+    plain_letters = {re.sub(r"[^ -~]", "?", unicodedata.normalize("NFC", each)) for each in (name, seat.name)}
+    return len(plain_letters) == 1 or in_any_order(name) == in_any_order(seat.name)
 
 
 @dataclass(frozen=True)

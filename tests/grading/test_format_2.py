@@ -114,8 +114,11 @@ def test_it_opens_while_the_course_is_edited_or_gone(old):
 def test_an_old_copy_of_the_gradebook_changes_nothing(old):
     copy = (old.grading / "gradebook.db").read_bytes()
     old.labs("score", CANVAS, "104", "why_gradient_is_local", "0.25")
+    old.labs("due", LAB, "2026-12-25")
+    before = old.rows()
     (old.grading / "gradebook.db").write_bytes(copy)
     assert old.graded(lab=CANVAS)["104"]["why_gradient_is_local"] == "0.25"
+    assert old.graded() == before
 
 
 @pytest.mark.parametrize(("count", "statement"), MOMENTS)

@@ -136,3 +136,29 @@ def test_no_row_of_the_record_is_ever_changed(marked):
         before = rows()
         marked.labs(*words)
         assert before < rows()
+
+
+def test_an_extension_needs_no_due_date_yet_and_can_be_cleared_under_any_name(pretend):
+    def extend(length):
+        with pretend.gradebook() as book:
+            book.find_submission(LAB, "7").extension = length
+            book.db.commit()
+
+    pretend.set('c.LateSubmissionPlugin.penalty_method = "zero"')
+    pretend.collect({"7-42 - Ana Ruiz - Dec 8, 2026 933 PM/a.ipynb": Sketch()})
+    extend(timedelta(days=3))
+    pretend.labs("due", LAB, "2026-12-07")
+    assert pretend.rows()["7"]["score"] == "4"
+    pretend.labs("due", LAB, "2026-12-09", "--student", "Bo Ng")
+    pretend.collect({"8-42 - Bo Ng - Dec 8, 2026 933 PM/a.ipynb": Sketch()})
+    with pretend.gradebook() as book:
+        book.find_submission(LAB, "8").extension = None
+        book.db.commit()
+    assert pretend.rows()["8"]["score"] == "0"
+
+
+def test_undo_with_no_number_leaves_another_markers_step(marked):
+    with session(marked) as opened:
+        assert not Marker(opened, "kim").open("ana").press(1)
+    assert "which gave ana 1" in marked.labs("undo", LAB)
+    assert mark_of(marked) == "3"

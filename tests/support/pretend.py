@@ -1,4 +1,4 @@
-"""A grader that runs nothing, for tests of what the record makes of results. A term then takes milliseconds."""
+"""A grader that runs nothing, for quick tests of what the record makes of results."""
 
 import json
 from contextlib import AbstractContextManager

@@ -84,3 +84,18 @@ def test_a_mark_is_questioned_exactly_when_its_answer_has_changed(course):
     course.labs("drop", LAB, QUESTION, "--undo")
     assert questioned(slip().write(QUESTION, "I ran out of time.")) == QUESTION
     assert questioned(slip().add("y = 2").write(QUESTION, WORDS)) == ""
+
+
+def test_a_pairs_grade_is_not_final_while_the_weaker_work_may_be_the_better(course):
+    course.labs("pair", LAB, "ana", "bo")
+    course.collect(
+        {
+            attempt("ana", 0): Work().answer(cost("return 1")),
+            attempt("bo", 0): Work().answer("pass", "lowest_point"),
+        }
+    )
+    course.collect({attempt("ana", 5): b'{"cells": ['})
+    assert course.rows()["bo"]["status"] == "waiting"
+    course.labs("score", LAB, "ana", "compute_cost", "0")
+    course.collect({attempt("ana", 9): Work()})
+    assert "look again at compute_cost" in course.rows()["bo"]["note"]

@@ -99,3 +99,19 @@ def test_work_with_no_time_and_a_lab_with_no_date_are_said(pretend):
 def test_a_misspelt_penalty_is_refused(pretend):
     pretend.set('c.LateSubmissionPlugin.penalty_method = "Zero"')
     assert "and not 'Zero'" in pretend.collect(ON_CANVAS, ok=False)
+
+
+def test_the_time_of_a_resubmission_is_not_given_to_the_work_before_it(strict):
+    strict.collect(ON_MOODLE)
+    strict.labs("roster", worksheet(strict, IN_TIME, IN_TIME), LAB)
+    strict.labs("roster", worksheet(strict, LATE, IN_TIME), LAB)
+    assert scores(strict) == ["", "4"]
+    strict.collect({"Ana_1_assignsubmission_file/a.ipynb": Sketch("right again")})
+    strict.labs("roster", "sheet.csv", LAB)
+    assert scores(strict) == ["0", "4"]
+
+
+def test_an_extension_in_canvas_lifts_its_late(strict):
+    strict.collect(ON_CANVAS)
+    strict.collect({"ana_101_7001_a.ipynb": Sketch()})
+    assert scores(strict) == ["4", "4"]

@@ -80,7 +80,11 @@ class Model:
         dates = [self.last("due", name) for name in ["", *self.team(student)]]
         is_late = dates[0] and self.counting(student)[0] > max(date[0] for date in dates if date)
         score = 0 if is_late else sum(points or 0 for points, _ in parts.values())
-        undecided = sum(MOST[part] for part, (points, _) in parts.items() if points is None)
+        undecided = sum(
+            MOST[part] - (points or 0)
+            for part, (points, is_stale) in parts.items()
+            if points is None or is_stale
+        )
         questioned = {part for part, (_, is_stale) in parts.items() if is_stale}
         return score + undecided, score, not undecided and not questioned, questioned
 

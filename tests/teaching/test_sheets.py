@@ -12,7 +12,7 @@ from labkit.instructor.lms.table import Table
 from labkit.instructor.reports import export
 from labkit.instructor.scoring.marks import Priced
 from labkit.instructor.scoring.standing import Wait
-from labkit.instructor.store.decisions import Concern, Query
+from labkit.instructor.store.decisions import Concern, WaitKey
 from tests.support.course import QUESTION, ROOT
 from tests.support.sheets import COST, fill_in, standing
 
@@ -125,7 +125,10 @@ def test_nothing_doubtful_becomes_a_number(fill):
         standing("1003", 9.0, "Canvas", marks={QUESTION: Priced(is_stale=True)}),
         standing("5555", 9.0, "Canvas"),
         standing(
-            "1099", 9.0, "Canvas", waits=[Wait("it needs numexpr", Query(Concern.DOUBT, ""), has_score=False)]
+            "1099",
+            9.0,
+            "Canvas",
+            waits=[Wait("it needs numexpr", WaitKey(Concern.DOUBT, ""), has_score=False)],
         ),
     ]
     filled = fill(CANVAS, *class_)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from labkit.instructor.lms import system, systems
 from labkit.instructor.lms.matcher import Directory
+from labkit.instructor.store.attempts import Origin
 from labkit.instructor.store.decisions import Person
 from tests.support.course import LAB
 from tests.support.pretend import Sketch
@@ -102,7 +103,7 @@ def test_joining_a_number_that_is_also_a_classmates_means_the_work(enrolled):
     "3001-55_{login}_{first}_{last}_Oct 3, 2026 11{minute} PM/a.ipynb",
     "Lab 2_{login}_poging_2026-12-07-10-{minute}-00_a.ipynb",
     "Abgaben/{last}_{first}_{login}_2026-12-07 10.{minute}/Aufgabe.ipynb",
-    "提出 {login}@example.org 20261207_10{minute}.ipynb",
+    "提出 {login} 20261207_10{minute}.ipynb",
     "Inlämning 2026-12-07T10{minute} ({first} {last}).ipynb",
 ])  # fmt: skip
 def test_any_shape_is_placed_by_its_keys_and_put_in_order_by_its_times(enrolled, path):
@@ -192,3 +193,34 @@ def test_a_new_system_is_one_module(enrolled, tmp_path, monkeypatch):
     finally:
         system.every_system.cache_clear()
         sys.modules.pop(f"{systems.__name__}.slate", None)
+
+
+def test_a_downloads_number_never_takes_what_was_given_to_the_same_number_on_the_roster(pretend):
+    heading = (
+        "OrgDefinedId,Last Name,First Name,Lab 2 Points Grade <Numeric MaxPoints:20>,End-of-Line Indicator\n"
+    )
+    (pretend.root / "sheet.csv").write_text(heading + "#1001,Lee,Ann,,#\n#1002,Ng,Bo,,#\n#1003,Oz,Cy,,#\n")
+    pretend.labs("roster", "sheet.csv")
+    pretend.labs("pair", LAB, "Ann Lee", "Cy Oz")
+    folder = "{}-45 - {} - Dec 7, 2026 815 PM/a.ipynb".format
+    pretend.collect({folder(1001, "Bo Ng"): WRONG, folder(7, "Cy Oz"): RIGHT})
+    assert sent(pretend, "OrgDefinedId") == {"1001": 4, "1002": 0, "1003": 4}
+    pretend.labs("pair", LAB, "Ann Lee", "--undo")
+    pretend.labs("score", LAB, "Ann Lee", "total", "9")
+    assert sent(pretend, "OrgDefinedId") == {"1001": 9, "1002": 0, "1003": 4}
+
+
+def test_a_join_that_a_later_roster_reads_as_two_people_is_nobodys(pretend):
+    pretend.collect({"101232-45 - Anita - Dec 7, 2026 815 PM/a.ipynb": RIGHT})
+    pretend.collect({"N0121.ipynb": WRONG})
+    pretend.labs("join", "101232", "N0121")
+    (pretend.root / "sheet.csv").write_text(SHEET, "utf-8")
+    pretend.labs("roster", "sheet.csv")
+    assert sent(pretend) == {}
+
+
+def test_a_sid_that_a_stranger_typed_on_gradescope_is_only_offered():
+    match = system.every_system()["Gradescope"].identify(
+        "N0121", Origin("Gradescope", "N0121", "Zed Chen", email="z@else.org"), ROSTER
+    )
+    assert (match.people, match.offers) == ([], ["aruiz"])

@@ -1,1 +1,1 @@
-"""One function for each of the instructor's commands. Each module loads only what it needs, to start quickly."""
+"""One function for each of the instructor's commands. Each module loads only what it needs."""

@@ -38,9 +38,7 @@ def accept(args: Namespace) -> None:
             _say_standing(lab, student)
             for name in before.to_review:
                 if deciding.is_outgrown(before, name):
-                    say(
-                        f"  {name} now passes, so your lower mark for it is dropped. `labs score` sets it again."
-                    )
+                    say(f"  {name} now passes, so your lower mark for it is dropped. `labs score` sets one.")
 
 
 def score(args: Namespace) -> None:
@@ -74,9 +72,7 @@ def pair(args: Namespace) -> None:
 def _say_if_unknown(lab: OpenLab, names: list[str]) -> None:
     for name in names:
         if not deciding.is_known(lab, name):
-            say(
-                f"Nobody is known as {name} yet, so check the spelling. With `labs roster`, names are checked."
-            )
+            say(f"Nobody is known as {name} yet, so check the spelling, or run `labs roster`.")
 
 
 def _say_standing(lab: OpenLab, student: str) -> None:

@@ -43,7 +43,7 @@ def export(args: Namespace) -> None:
 def _export_lab(course: Course, args: Namespace) -> None:
     with folder.to_read(course) as opened:
         lab = opened.lab(args.lab)
-        counted, everyone = lab.graded().counted, list(lab.scored.everyone.values())
+        counted, everyone = lab.require_graded().counted, list(lab.scored.everyone.values())
         say_if_outdated(lab)
     files.write(args.out, plain.plain(counted, everyone))
     say_remarks(plain.caveats(counted, everyone))
@@ -55,7 +55,7 @@ def _export_term(course: Course, args: Namespace) -> None:
         labs = [lab for lab in map(opened.lab, opened.given) if lab.results and lab.record.has_work]
         if not labs:
             raise LabsError("No lab has been graded. Run `labs grade` first.")
-        rows, remarks = plain.whole_term([lab.graded() for lab in labs], args.partial)
+        rows, remarks = plain.whole_term([lab.require_graded() for lab in labs], args.partial)
         for lab in labs:
             say_if_outdated(lab)
     files.write(args.out, plain.as_csv(rows))
@@ -67,7 +67,7 @@ def _fill_in(course: Course, args: Namespace) -> None:
     table = Table(args.into)
     with folder.to_read(course) as opened:
         lab = opened.lab(args.lab)
-        counted = lab.graded().counted
+        counted = lab.require_graded().counted
         sheet = read_sheet(table, Wanted(lab.name, counted.title, args.column))
         # Every other page and sheet must have the same times, so they are kept where the folder allows it.
         if enrolling.take_times(lab, sheet, args.into.name) and os.access(course.grading, os.W_OK):

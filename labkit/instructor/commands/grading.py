@@ -20,7 +20,7 @@ from labkit.instructor.commands.terminal import (
 )
 from labkit.instructor.grading import deciding, giving
 from labkit.instructor.grading.batch import Batch
-from labkit.instructor.grading.collect import Collected, collect
+from labkit.instructor.grading.collect import CollectionReport, collect
 from labkit.instructor.grading.examiner import Options
 from labkit.instructor.grading.open_lab import OpenLab
 from labkit.instructor.nbgrader import inbox
@@ -67,7 +67,9 @@ def _then_grade(args: Namespace, refresh: bool = False) -> Iterator[Batch]:
                 giving.give_for_grading(lab)
             before = lab.scored.everyone
             by_hand = batch.take_in_submitted()
-            say_step(by_hand)
+            if by_hand:
+                lab.store.commit()
+                say_step(by_hand)
             yield batch
             batch.grade(refresh)
         _say_passed_over(lab, by_hand)
@@ -91,7 +93,7 @@ def _progress_bar(name: str) -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def _say_collected(collected: Collected, path: Path, lab: OpenLab) -> None:
+def _say_collected(collected: CollectionReport, path: Path, lab: OpenLab) -> None:
     whose = collected.students[0] if len(collected.students) == 1 else f"{len(collected.students)} students"
     origin = f"a {collected.lms} download" if collected.lms else path
     step = f"as step {collected.number}" if collected.number else "as once before"
@@ -121,7 +123,7 @@ def _say_passed_over(lab: OpenLab, by_hand: Step | None) -> None:
     collections = [each for each in by_hand.decisions if isinstance(each, Collect)] if by_hand else []
     for attempt in (attempt for each in collections for attempt in each.attempts):
         chosen = lab.scored.chosen.get(attempt.student)
-        if attempt.student in lab.students.left:
+        if attempt.student in lab.students.withdrawn:
             say(f"The work of {attempt.student} there does not count: they are removed from this lab.")
         elif chosen and chosen.entry.attempt != attempt:
             say(f"The work of {attempt.student} there does not count: {chosen.note}.")

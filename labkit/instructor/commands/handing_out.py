@@ -50,7 +50,7 @@ def feedback(args: Namespace) -> None:
     elif args.partial:
         raise LabsError("--partial goes with -o.")
     with _with_causes(args) as lab:
-        scored = lab.graded()
+        scored = lab.require_graded()
         written = pages.write(lab.course, scored.counted, list(scored.everyone.values()))
         print(f"Wrote {len(written)} pages, as grading/feedback/<student>/{lab.name}/{lab.name}.html")
         if not args.out:
@@ -66,7 +66,7 @@ def report(args: Namespace) -> None:
     from labkit.instructor.reports import report
 
     with _with_causes(args) as lab:
-        scored, records = lab.graded(), giving.bundle_of(lab).lab.records
+        scored, records = lab.require_graded(), giving.bundle_of(lab).lab.records
         written = report.write(lab.course, scored.counted, list(scored.everyone.values()), records)
     print(f"Wrote {written.relative_to(lab.course.root).as_posix()}")
 

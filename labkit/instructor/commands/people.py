@@ -36,9 +36,7 @@ def _take_sheet(opened: OpenTerm, args: Namespace) -> None:
             "For teams, namesakes, blind marking or a late penalty, give a lab's own worksheet, and its name."
         )
     if table.may_misspell:
-        print(
-            f"It is not in UTF-8, and was read as {table.encoding}. If that misspells names, save it as CSV UTF-8."
-        )
+        print(f"It was read as {table.encoding}. If that misspells names, save it as CSV UTF-8.")
 
 
 def join(args: Namespace) -> None:

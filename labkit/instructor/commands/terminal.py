@@ -39,9 +39,7 @@ def say_changes(before: dict[str, Standing], lab: OpenLab) -> None:
 
 def say_if_outdated(lab: OpenLab) -> None:
     if lab.is_outdated:
-        print(
-            f"The course has another version of {lab.name} than the class was given. `labs adopt {lab.name}` takes it."
-        )
+        print(f"The course has changed {lab.name} since it was given. `labs adopt {lab.name}` takes that.")
 
 
 def say_handed_out(lab: OpenLab, differences: list[str]) -> None:

@@ -62,7 +62,7 @@ class Batch(ExitStack):
         self._examine(self._without_results())  # a regrade may have brought an earlier attempt into play
         if self.options.notebooks:
             self._write_missing_notebooks()
-        for student in lab.students.left:  # these are made again if they return
+        for student in lab.students.withdrawn:  # these are made again if they return
             for step in ("feedback", "autograded"):
                 shutil.rmtree(lab.course.folder(step, student, lab.name), ignore_errors=True)
 

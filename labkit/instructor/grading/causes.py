@@ -15,13 +15,11 @@ def find_and_store(course: Course, name: str, options: Options) -> None:
         try:
             _find(opened.lab(name), options)
         except CannotConfine as refusal:
-            print(
-                f"Only the listed mistakes are named, because finding other causes runs the work again. {refusal}"
-            )
+            print(f"Only the listed mistakes are named, since finding others runs the work again. {refusal}")
 
 
 def _find(lab: OpenLab, options: Options) -> None:
-    scored = lab.graded()
+    scored = lab.require_graded()
     latest = {name: scored.history(chosen.entry.attempt)[-1] for name, chosen in scored.chosen.items()}
     due = [scored.chosen[name].entry.attempt for name, graded in latest.items() if graded.result.lacks_causes]
     if not due:

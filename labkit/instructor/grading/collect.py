@@ -24,7 +24,7 @@ SAMPLE = 15  # students whose files are looked into, to tell which lab a downloa
 
 
 @dataclass
-class Collected:
+class CollectionReport:
     lms: str
     students: list[str]
     unplaced: dict[str, str]  # path: why
@@ -36,7 +36,7 @@ class Collected:
     removed: list[str] = field(default_factory=list)
 
 
-def collect(lab: OpenLab, handout: Lab, path: Path, by: str | None = None) -> Collected:
+def collect(lab: OpenLab, handout: Lab, path: Path, by: str | None = None) -> CollectionReport:
     """Collect a download whole, or not at all. `by` says whether each "folder" or "file" is a student."""
     if path.resolve().is_relative_to((lab.course.grading / "submitted").resolve()):
         raise LabsError("What is in grading/submitted/ needs no collecting: leave the path out.")
@@ -50,7 +50,7 @@ def collect(lab: OpenLab, handout: Lab, path: Path, by: str | None = None) -> Co
     with Download(path) as download:
         found = placing.place(download, handout, known, by)
         _require_this_lab(handout, download, list(found.students.values()))
-        collected = Collected(found.lms, list(found.students), download.unplaced, found.classes)
+        collected = CollectionReport(found.lms, list(found.students), download.unplaced, found.classes)
         namesakes = Counter(theirs[0].name for theirs in found.students.values())
         attempts = []
         for student, theirs in found.students.items():
@@ -69,7 +69,7 @@ def collect(lab: OpenLab, handout: Lab, path: Path, by: str | None = None) -> Co
     return collected
 
 
-def _note_effects(lab: OpenLab, attempts: list[Attempt], collected: Collected) -> None:
+def _note_effects(lab: OpenLab, attempts: list[Attempt], collected: CollectionReport) -> None:
     brought = {(attempt.student, attempt.work) for attempt in attempts}
     for name in collected.students:
         student = lab.record.students[name]

@@ -5,10 +5,11 @@ from datetime import datetime
 
 from labkit.common.errors import LabsError
 from labkit.instructor.grading.open_lab import OpenLab
+from labkit.instructor.scoring.class_list import as_person
 from labkit.instructor.scoring.score import answer_to
 from labkit.instructor.scoring.standing import Standing
 from labkit.instructor.store import decisions as did
-from labkit.instructor.store.decisions import CLASS, INSTRUCTOR, Decision, Mark, Source, Step, in_force
+from labkit.instructor.store.decisions import CLASS, INSTRUCTOR, TERM, Decision, Mark, Source, Step, in_force
 from labkit.instructor.store.outline import WHOLE_LAB, Part
 
 TOTAL = "total"  # how `labs score` names the whole lab
@@ -23,10 +24,8 @@ def with_attempts(lab: OpenLab, name: str) -> str:
 
 
 def is_known(lab: OpenLab, student: str) -> bool:
-    roster = lab.students.people.roster
-    return any(
-        student in ids for ids in (lab.students.owners, roster.people, roster.added, lab.term.students)
-    )
+    roster, person = lab.students.people.roster, lab.students.owners_of(student)[0]
+    return student in lab.students.owners or person in {*roster.people, *roster.added, *lab.term.students}
 
 
 def ahead_of_work(lab: OpenLab, name: str) -> str:
@@ -44,7 +43,7 @@ def standing_of(lab: OpenLab, name: str) -> Standing:
     student, scored = lab.students.student_called(name), lab.scored
     if student in scored.own:
         return scored.own[scored.shared(student).shared_from or student]
-    if student in lab.students.left:
+    if student in lab.students.withdrawn:
         raise LabsError(
             f"{student} was taken out of {lab.name}. `labs attempts {lab.name}` shows the step to undo."
         )
@@ -70,7 +69,9 @@ def set_due(lab: OpenLab, student: str, when: datetime) -> Step:
     if student != CLASS and lab.scored.deadlines.due is None:
         raise LabsError(f"{lab.name} has no due date to extend. Set one first, without --student.")
     whose = f"the due date of {student}" if student else "the due date"
-    return lab.take(f"set {whose} to {when}", did.SetDue(student, str(when)))
+    return lab.take(
+        f"set {whose} to {when}", did.SetDue(student and lab.students.to_keep(student), str(when))
+    )
 
 
 def set_mark(lab: OpenLab, standing: Standing, name: str, points: float, extra: float | None) -> Step:
@@ -98,7 +99,7 @@ def set_mark(lab: OpenLab, standing: Standing, name: str, points: float, extra: 
 def signed(mark: Mark, standing: Standing, part: Part, marker: str) -> did.SetMark:
     """The decision that gives a mark, now, to the answer as it stands."""
     mark = replace(mark, marker=marker, time=did.now(), answer=answer_to(part, standing))
-    return did.SetMark(standing.student, part.name, mark)
+    return did.SetMark(standing.student if standing.chosen else as_person(standing.student), part.name, mark)
 
 
 def is_outgrown(standing: Standing, part: str) -> bool:
@@ -117,15 +118,15 @@ def confirmed(standing: Standing, part: str) -> Mark:
 
 
 def accept(lab: OpenLab, standings: list[Standing]) -> Step | None:
-    """Take the grader's result wherever a score waits, and confirm stale marks. None if there is nothing to."""
+    """Take the grader's result wherever a score waits, and confirm stale marks, if there are any."""
     decisions: list[Decision] = []
     students = []
     for standing in standings:
-        queries = dict.fromkeys(wait.query for wait in standing.waits if wait.query)
-        decisions += [did.Accept(standing.student, query) for query in queries]
+        keys = dict.fromkeys(wait.key for wait in standing.waits if wait.key)
+        decisions += [did.Accept(standing.student, key) for key in keys]
         for name in standing.to_review:
             decisions.append(signed(confirmed(standing, name), standing, lab.scored.part(name), INSTRUCTOR))
-        if queries or standing.to_review:
+        if keys or standing.to_review:
             students.append(standing.student)
     return lab.take(f"accepted what waited for {', '.join(students)}", *decisions) if decisions else None
 
@@ -142,32 +143,41 @@ def pair(lab: OpenLab, students: list[str]) -> Step:
         raise LabsError("Name at least two different students.")
     earlier = _pairs_with(lab, students)
     for team in earlier:
-        if not set(map(lab.students.student_called, team)) <= set(students):
-            raise LabsError(f"{' and '.join(team)} are paired already. Name them all, or --undo that first.")
+        members = list(map(lab.students.student_called, team))
+        if not set(members) <= set(students):
+            raise LabsError(
+                f"{' and '.join(members)} are paired already. Name them all, or --undo that first."
+            )
     parted = did.Unpair([name for team in earlier for name in team])
-    return lab.take(f"paired {' and '.join(students)}", parted, did.Pair(students))
+    return lab.take(
+        f"paired {' and '.join(students)}", parted, did.Pair(list(map(lab.students.to_keep, students)))
+    )
 
 
 def unpair(lab: OpenLab, students: list[str]) -> Step:
     names = [name for team in _pairs_with(lab, students) for name in team]
     if not names:
         raise LabsError(f"No pair in {lab.name} has {' or '.join(students)} in it.")
-    return lab.take(f"parted {' and '.join(names)}", did.Unpair(names))
+    return lab.take(f"parted {' and '.join(map(lab.students.student_called, names))}", did.Unpair(names))
 
 
 def step_to_undo(lab: OpenLab, number: int | None) -> Step:
-    """The step with this number, or else the last that the instructor took and has not undone."""
+    """The step with this number, or else the instructor's own last that stands."""
     for step in reversed(in_force(lab.steps)):
-        if number is None:
-            is_theirs = step.source not in (Source.SETUP, Source.UPGRADE) and step.undoes is None
-            if is_theirs and step not in lab.term.taken:  # this very command took those in, unseen
-                return step
-        elif step.number == number:
+        if step.number == number or (number is None and _is_the_instructors(step, lab)):
             return step
     raise LabsError(f"There is no such step to undo. `labs attempts {lab.name}` lists them.")
 
 
+def _is_the_instructors(step: Step, lab: OpenLab) -> bool:
+    is_unseen = step in lab.term.taken  # this very command took it in
+    is_ours = step.source in (Source.SETUP, Source.UPGRADE)
+    return step.author == INSTRUCTOR and step.undoes is None and not is_unseen and not is_ours
+
+
 def undo(lab: OpenLab, step: Step) -> Step:
+    for name in lab.term.given if step.lab == TERM else ():  # so that the gradebook follows for each
+        lab.term.lab(name)
     return lab.term.take(Step(step.lab, f"undid step {step.number}", [did.Undo(step.id)]))
 
 

@@ -21,7 +21,7 @@ def clear_roster(term: OpenTerm) -> Step:
 
 
 def take_times(lab: OpenLab, sheet: Sheet, called: str) -> Step | None:
-    """Keep the times at which a sheet says that work came, if a penalty needs them and they tell anything new."""
+    """Keep a sheet's times of submission, if a penalty needs them and they are new."""
     if not (
         lab.term.settings.penalty and lab.scored.deadlines.due and any(seat.handed_in for seat in sheet.seats)
     ):
@@ -65,6 +65,6 @@ def _ids_of(term: OpenTerm, name: str) -> list[str]:
         if not listed:
             raise LabsError(f"{name!r} is nobody's id. Use those of `labs export --all` or `labs roster`.")
         return listed
-    # A download's own number may be somebody else's on the roster. Then the work is meant, and not that person.
+    # A download's own number may be somebody else's on the roster. Then the work is meant.
     owners = {lab: term.lab(lab).students.owners.get(name) for lab in term.given} if listed else {}
     return [f"{lab}/{name}" for lab, theirs in owners.items() if theirs not in (None, listed)] or [name]

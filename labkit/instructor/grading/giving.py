@@ -1,4 +1,4 @@
-"""Which version of a lab the class has. Editing the course changes nothing here until the instructor says so."""
+"""Which version of a lab the class has. Editing the course changes nothing until it is adopted."""
 
 import secrets
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ from labkit.instructor.store.outline import Outline
 
 
 def give_for_grading(lab: OpenLab) -> None:
-    """Keep the course's version, unless one was released or has work. A trial that was undone binds nobody."""
+    """Keep the course's version, unless one was released or has work. An undone trial binds nobody."""
     given = lab.record.given
     if given is None or not (given.is_released or lab.record.has_work):
         lab.take("gave the lab", Give(_keep(lab)), source=Source.SETUP)
@@ -49,7 +49,7 @@ def adopt(lab: OpenLab) -> tuple[Step, list[str]]:
 
 @contextmanager
 def edition_of(lab: OpenLab) -> Iterator[Course]:
-    """The lab as it was given, laid out as a course. Where only its points were kept, the course's stands in."""
+    """The lab as it was given, laid out as a course. If it was not kept, the course's stands in."""
     version = lab.outline.version
     if not lab.store.edition(version):
         build.require_current(lab.course, lab.name)

@@ -71,14 +71,15 @@ class OpenLab:
     def has_taken(self, request: str) -> bool:
         return any(step.request == request for step in self.steps)
 
-    def graded(self) -> ScoredLab:
+    def require_graded(self) -> ScoredLab:
         """The standings that may go out. Refuses while some work has no result."""
         if not self.results:
             raise LabsError(f"{self.name} has not been graded. Run `labs grade {self.name}` first.")
         touched = inbox.changed(self.course, self.store, self.name)
         if behind := [*inbox.with_new_work(self.store, self.name, touched), *self.scored.ungraded]:
             raise LabsError(
-                f"In {self.name}, the work of {min(behind)} is new or has changed. Run `labs grade {self.name}` first."
+                f"In {self.name}, the work of {min(behind)} is new or has changed. "
+                f"Run `labs grade {self.name}` first."
             )
         return self.scored
 

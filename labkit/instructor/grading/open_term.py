@@ -35,7 +35,7 @@ class OpenTerm:
         """Open a lab by its name, number or word."""
         name = choose(name, sorted({*self.course.built, *self.given}))
         if name not in self._labs and gradebook.path_of(self.course).exists():
-            self._meet_gradebook(self.lab_without_gradebook(name), always_publish=False)
+            self._sync_gradebook(self.lab_without_gradebook(name), always_publish=False)
         return self.lab_without_gradebook(name)
 
     def lab_without_gradebook(self, name: str) -> OpenLab:
@@ -67,12 +67,15 @@ class OpenTerm:
         """Commit, and bring nbgrader's gradebook up to date for each lab that is open."""
         self.store.commit()
         for lab in self._labs.values():
-            self._meet_gradebook(lab, always_publish=True)
+            self._sync_gradebook(lab, always_publish=True)
 
-    def _meet_gradebook(self, lab: OpenLab, always_publish: bool) -> None:
+    def _sync_gradebook(self, lab: OpenLab, always_publish: bool) -> None:
+        """Take in what was set through nbgrader. A writer then commits, and shows the record there."""
         with gradebook.opened(self.course) as db:
             if self.can_write:
                 db.execute("BEGIN IMMEDIATE")  # so that nothing is set between our reading and our writing
+                if gradebook.is_from_before_upgrade(db):
+                    gradebook.note_everything(db)
             has_changes = self._take_in(db, lab)
             if self.can_write and (has_changes or always_publish):
                 self.store.commit()
@@ -89,6 +92,6 @@ class OpenTerm:
             whose = ", ".join(sorted({slot.student or "the class" for slot in changes.values}))
             says = f"took in what was set through nbgrader, for {whose}"
             self.take(
-                Step(lab.name, says, changes.decisions(lab.scored), Source.NBGRADER, "", changes.digest)
+                Step(lab.name, says, changes.decisions(lab.scored), Source.NBGRADER, request=changes.digest)
             )
         return bool(students or changes.values)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from labkit.common.archives import safe_name
 from labkit.instructor.lms.matcher import Directory
 from labkit.instructor.lms.spelling import folded, words_of
-from labkit.instructor.lms.system import Collected, Placed, as_time
+from labkit.instructor.lms.system import AttemptsByStudent, Placed, as_time
 from labkit.instructor.lms.words import Vocabulary
 
 YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
@@ -60,7 +60,7 @@ def _as_attempt_of(where: Placed, student: str) -> Placed:
 
 
 def by_student(
-    placed: list[Placed], collected: Collected, in_other_labs: set[str], vocabulary: Vocabulary
+    placed: list[Placed], collected: AttemptsByStudent, in_other_labs: set[str], vocabulary: Vocabulary
 ) -> dict[str, list[Placed]]:
     """Group files by student. Case does not tell people apart, and a section does."""
     spelling = {folded(name): name for name in in_other_labs}

@@ -11,14 +11,14 @@ from labkit.instructor.lms import own_folders, words
 from labkit.instructor.lms.download import Download
 from labkit.instructor.lms.layouts import Layout
 from labkit.instructor.lms.matcher import Directory
-from labkit.instructor.lms.system import Collected, Listing, Placed, Reader, System, recognise
+from labkit.instructor.lms.system import AttemptsByStudent, Listing, Placed, Reader, System, recognise
 
 
 @dataclass(frozen=True)
 class Known:
     """Who is known before a download is read."""
 
-    collected: Collected
+    collected: AttemptsByStudent
     in_term: set[str]
     roster: Directory
     ids: dict[str, str]  # of each person's work in this lab

@@ -20,7 +20,7 @@ class Wanted:
 
 
 @dataclass
-class Place:
+class SheetRow:
     """One student's row."""
 
     row: Row
@@ -39,7 +39,7 @@ class Place:
 class Sheet:
     """A sheet as one system reads it. With no lab wanted, only the people are known."""
 
-    places: list[Place]
+    places: list[SheetRow]
     heading_rows: list[Row]
     needed_columns: list[int]  # what an import needs to set this one grade
     column: int = -1

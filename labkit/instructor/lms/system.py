@@ -19,7 +19,7 @@ FOLDERS = r"(?P<folders>(?:[^/]*/)*?)"  # someone may have unpacked a download, 
 WORK = (".ipynb", ".py", ".zip", ".pdf", ".docx", ".json", ".ipynb.txt")
 
 Reader = Callable[[str], bytes]
-Collected = dict[str, list[Attempt]]  # what a lab has so far, by student, in the order of collection
+AttemptsByStudent = dict[str, list[Attempt]]  # what a lab has so far, by student, in the order of collection
 
 
 @dataclass(frozen=True)
@@ -86,12 +86,12 @@ class System:
         """The files of a download that this system named."""
         return []
 
-    def student_ids(self, collected: Collected, files: dict[str, list[Placed]]) -> dict[str, str]:
+    def student_ids(self, collected: AttemptsByStudent, files: dict[str, list[Placed]]) -> dict[str, str]:
         """Our id for each id of a download, so that one person stays one student across downloads."""
         seen = self.seen_before(collected, files)
         return {lms_id: seen.get(lms_id) or safe_name(lms_id) for lms_id in files}
 
-    def seen_before(self, collected: Collected, files: dict[str, list[Placed]]) -> dict[str, str]:
+    def seen_before(self, collected: AttemptsByStudent, files: dict[str, list[Placed]]) -> dict[str, str]:
         """Our id for those of a download's ids that came before. An address outlasts a corrected id."""
         accounts = {}
         for student, attempts in collected.items():
@@ -158,9 +158,7 @@ def read_sheet(table: Table, wanted: Wanted | None) -> Sheet:
     for system in every_system().values():
         if sheet := system.read_sheet(table, wanted):
             return sheet
-    raise LabsError(
-        "This is neither a gradebook export nor a grading worksheet that we know. `labs export -o` writes a plain CSV."
-    )
+    raise LabsError("This is neither a gradebook export nor a grading worksheet that we know.")
 
 
 def is_a_minority(placed: list[Placed], paths: list[str]) -> bool:

@@ -43,7 +43,7 @@ class Classroom(ExitStack):
         with ExitStack() as unless_read, folder.locked(course):
             store = unless_read.enter_context(database.opened(course.grading))
             self.lab = OpenTerm(course, store, can_write=True).lab(name)
-            self.keys = {student: links.disguise(student) for student in self.lab.graded().own}
+            self.keys = {student: links.disguise(student) for student in self.lab.require_graded().own}
             self.students = {
                 key: student for student, key in sorted(self.keys.items(), key=lambda each: each[1])
             }

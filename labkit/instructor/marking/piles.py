@@ -57,7 +57,7 @@ class Stack:
 
 
 def stacks(lab: ScoredLab, students: dict[str, str], records: dict[str, Record]) -> dict[str, Stack]:
-    """Each part's piles. `students` are by their disguises. Written questions come first, as most of the work."""
+    """Each part's piles. `students` are by their disguises. Written questions come first."""
     own = {key: lab.own[student] for key, student in students.items() if _may_count(lab, student)}
     readable = {key: each for key, each in own.items() if each.result.exercises}
     found = []

@@ -78,7 +78,7 @@ class Script(Handler):
 
 
 class Document(Handler):
-    """A file that may hold a written answer. It is only ever downloaded, and under a name that names nobody."""
+    """A file that may hold a written answer. It is only downloaded, under a name that names nobody."""
 
     def get(self, key: str, number: str) -> None:
         room = self.session.room

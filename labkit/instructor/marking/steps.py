@@ -11,6 +11,7 @@ from labkit.common.errors import LabsError
 from labkit.instructor.grading import deciding
 from labkit.instructor.marking.classroom import Classroom
 from labkit.instructor.marking.piles import Pile
+from labkit.instructor.scoring.class_list import PERSON
 from labkit.instructor.scoring.marks import Priced, Rubric, with_item, worth
 from labkit.instructor.scoring.score import answer_to
 from labkit.instructor.scoring.standing import Standing
@@ -41,7 +42,7 @@ def decision_in(mark: Mark) -> tuple[object, ...]:
 
 
 def as_seen(*things: object) -> str:
-    """A digest that goes out with a page and back with a step, so that nobody overwrites what they never saw."""
+    """A digest that goes out with a page and back with a step, so nobody overwrites the unseen."""
     return files.digest(json.dumps(things).encode())[:12]
 
 
@@ -88,7 +89,7 @@ class Marking:
     def type_in(
         self, part: Part, pile: Pile, seen: dict[str, str], points: str | None, comment: str | None
     ) -> None:
-        """Set points and a comment. None leaves each member's own, and with blank points the items give them."""
+        """Set points and a comment. None leaves each member's own, and blank points leave the items'."""
 
         def typed(mark: Mark, _: Standing) -> Mark:
             if points is not None:
@@ -189,7 +190,7 @@ class Marking:
 def _subject(decision: Decision) -> tuple[str, str]:
     """The part that a decision of marking is about, and the student or the item."""
     if isinstance(decision, SetMark):
-        return decision.part, decision.student
+        return decision.part, decision.student.removeprefix(PERSON)
     return (decision.item.part, decision.item.id) if isinstance(decision, SetItem) else ("", "")
 
 

@@ -76,7 +76,7 @@ def _generate_feedback(app: Any, course: Course, name: str) -> list["Standing"]:
 
     causes.find_and_store(course, name, Options(sandbox=_sandbox(app)))
     with folder.to_read(course) as opened:
-        lab = opened.lab(name).graded()
+        lab = opened.lab(name).require_graded()
         wanted = [each for each in lab.everyone.values() if _is_wanted(app, each.student)]
     for path in pages.write(course, lab.counted, wanted):
         app.log.info("Wrote %s", path)
@@ -107,7 +107,7 @@ def _release_feedback(app: Any, course: Course, name: str) -> None:
 
 
 def _keys_in_exchange(lab: "OpenLab", student: str) -> set[str]:
-    """The names under which a student fetches feedback: one for each notebook of each of their submissions."""
+    """The names under which a student fetches feedback: one for each notebook that they submitted."""
     keys = set()
     for entry in lab.record.students[student].entries:
         files = entry.attempt.files

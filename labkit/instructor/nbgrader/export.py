@@ -28,7 +28,7 @@ class Export(ExportPlugin):
         with folder.to_read(course) as opened:
             for name in opened.given:
                 if name in (self.assignment or [name]) and opened.lab(name).results:
-                    rows += self._rows(opened.lab(name).graded(), people)
+                    rows += self._rows(opened.lab(name).require_graded(), people)
         files.write(out, as_csv(rows))
 
     def _rows(self, lab: ScoredLab, people: dict[str, list[Any]]) -> Iterator[list[Any]]:

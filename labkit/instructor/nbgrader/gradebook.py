@@ -23,7 +23,7 @@ from labkit.instructor.store import database
 from labkit.instructor.store.decisions import CLASS, TERM, AddStudent, Decision, Mark, SetDue, SetMark, now
 
 EPOCH = datetime(1970, 1, 1)  # an extension is stored as this plus its length
-SHOWN = "CREATE TABLE IF NOT EXISTS labs_shown (lab, student, part, field, value, PRIMARY KEY (lab, student, part, field))"
+SHOWN = "labs_shown (lab, student, part, field, value, PRIMARY KEY (lab, student, part, field))"
 SUBMISSIONS = "assignment a JOIN submitted_assignment s ON s.assignment_id = a.id"
 CELLS = f"""{SUBMISSIONS} JOIN submitted_notebook n ON n.assignment_id = s.id
     JOIN base_cell c ON c.notebook_id = n.notebook_id"""
@@ -106,7 +106,7 @@ def shown_in(db: sqlite3.Connection, lab: str) -> Values:
 
 
 def note_as_shown(db: sqlite3.Connection, lab: str, values: Values) -> None:
-    db.execute(SHOWN)
+    db.execute(f"CREATE TABLE IF NOT EXISTS {SHOWN}")
     db.execute("DELETE FROM labs_shown WHERE lab = ?", [lab])
     rows = [(lab, at.student, at.part, at.field, value) for at, value in values.items() if value is not None]
     db.executemany("INSERT INTO labs_shown VALUES (?, ?, ?, ?, ?)", rows)
@@ -126,6 +126,13 @@ def students_in(db: sqlite3.Connection) -> set[str]:
 
 def note_students(db: sqlite3.Connection) -> None:
     note_as_shown(db, TERM, {Slot(Field.STUDENT, id_): 1 for id_ in students_in(db)})
+
+
+def note_everything(db: sqlite3.Connection) -> None:
+    """Take all that the gradebook holds for known, so that only later changes count."""
+    for (lab,) in db.execute("SELECT name FROM assignment").fetchall():
+        note_as_shown(db, lab, values_in(db, lab))
+    note_students(db)
 
 
 def is_from_before_upgrade(db: sqlite3.Connection) -> bool:
@@ -157,7 +164,7 @@ class Changes:
         )
 
     def decisions(self, lab: ScoredLab) -> list[Decision]:
-        """Each change as a decision. It touches only its own field, and leaves the rest of a mark as it is."""
+        """Each change as a decision. It touches only its own field, and not the rest of a mark."""
         dates: list[Decision] = []
         marks: dict[tuple[str, str], Mark] = {}
         due = lab.record.due.get(CLASS, SetDue(CLASS, None))
@@ -196,6 +203,6 @@ def due_date(in_utc: str | None) -> SetDue:
 
 
 def extension(student: str, due: SetDue, length: str | None) -> SetDue:
-    """The decision that one of nbgrader's extensions means. From here on it stays when the class's date moves."""
+    """The decision that one of nbgrader's extensions means. It stays when the class's date moves."""
     seconds = (datetime.fromisoformat(length) - EPOCH).total_seconds() if length else 0
     return SetDue(student, due.when if seconds else None, seconds)

@@ -53,7 +53,7 @@ def publish(db: sqlite3.Connection, lab: ScoredLab, course_id: str, head: int) -
 
 
 def _flagged_by_us(db: sqlite3.Connection, ids: dict[str, str]) -> set[str]:
-    stale = "SELECT notebook_id FROM grade WHERE needs_manual_grade AND ifnull(manual_score, extra_credit) NOT NULL"
+    stale = "SELECT notebook_id FROM grade WHERE needs_manual_grade AND manual_score NOT NULL"
     return {id_ for (id_,) in db.execute(f"{stale} AND notebook_id IN ({HANDED_IN})", ids)}
 
 
@@ -116,7 +116,7 @@ def _enter_students(db: sqlite3.Connection, lab: ScoredLab) -> None:
     db.executemany(
         "DELETE FROM student WHERE id = ? AND coalesce(first_name, email, lms_user_id) IS NULL"
         " AND id NOT IN (SELECT student_id FROM submitted_assignment)",
-        [[student] for student in lab.students.left - lab.students.people.roster.added],
+        [[student] for student in lab.students.withdrawn - lab.students.people.roster.added],
     )
     gradebook.note_students(db)
 

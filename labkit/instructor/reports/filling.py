@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 from labkit.common.errors import LabsError
 from labkit.instructor.lms import sheets
 from labkit.instructor.lms.matcher import Directory, Match
-from labkit.instructor.lms.sheets import Place, Sheet
+from labkit.instructor.lms.sheets import Sheet, SheetRow
 from labkit.instructor.lms.system import Upload, every_system
 from labkit.instructor.lms.table import Table
 from labkit.instructor.reports import feedback
 from labkit.instructor.reports.export import Remarks
+from labkit.instructor.scoring.class_list import PERSON
 from labkit.instructor.scoring.people import People
 from labkit.instructor.scoring.standing import Standing
 from labkit.instructor.store.outline import Outline
@@ -109,9 +110,12 @@ def _directory(people: People, sheet: Sheet) -> Directory:
 
 
 def _match(standing: Standing, people: People, in_sheet: People) -> Match:
-    """A roster from another system still helps: whom it knows, it knows by logins and addresses."""
+    """Find whose rows some work goes to: by the instructor's word, or else by the sheet itself.
+
+    A roster from another system comes last. Whom it knows, it finds in the sheet by login or address.
+    """
     student, origin = standing.student, standing.origin
-    owners = people.match(student, origin).people if standing.chosen else [student]
+    owners = people.match(student, origin).people if standing.chosen else [student.removeprefix(PERSON)]
     listed = [people.roster.people[id_] for id_ in owners if id_ in people.roster.people]
     if not listed:
         return in_sheet.match(student, origin)
@@ -126,13 +130,13 @@ def _match(standing: Standing, people: People, in_sheet: People) -> Match:
     return direct if direct.people or direct.why_not or listed[0].lms in rows.systems else Match(ids)
 
 
-def _obstacle(place: Place, found: list[Standing], partial: bool) -> str:
+def _obstacle(place: SheetRow, found: list[Standing], partial: bool) -> str:
     standing = found[0]
     if len({each.shared_from or each.student for each in found}) > 1:
         return "several submissions match"
     if place.locked or not standing.scores:
         return place.locked or standing.status
-    if not all(wait.query for wait in standing.waits):
+    if not all(wait.key for wait in standing.waits):
         return "a mark is out of range"
     is_held_back = standing.unfinished and not partial
     return f"{standing.unfinished} (--partial fills it in as it stands)" if is_held_back else ""
@@ -145,7 +149,9 @@ def _with_comment(existing: str, lab: Outline, standing: Standing) -> str:
     return f"{theirs}<p>{ours}</p>"
 
 
-def _grade(lab: Outline, standing: Standing, sheet: Sheet, place: Place, who: str, remarks: Remarks) -> float:
+def _grade(
+    lab: Outline, standing: Standing, sheet: Sheet, place: SheetRow, who: str, remarks: Remarks
+) -> float:
     grade = round(standing.so_far / lab.total * place.maximum, 2)
     if standing.unfinished:
         remarks[f"Filled in, though {standing.unfinished}"].append(who)

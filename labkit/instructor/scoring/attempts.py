@@ -6,7 +6,7 @@ from datetime import datetime
 
 from labkit.grader.verdicts import Result
 from labkit.instructor.store.attempts import Attempt, Origin, origin_of
-from labkit.instructor.store.decisions import Concern, Query, Step
+from labkit.instructor.store.decisions import Concern, Step, WaitKey
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,13 @@ class Entry:
         date, others = (self.time, self.attempt.attachment), (other.time, other.attempt.attachment)
         is_undated = not other.is_dated and not other.by_hand
         return self.attempt.work == other.attempt.work and (date == others or is_undated)
+
+    def updated_by(self, again: Attempt) -> "Entry":
+        """The entry as a download of the same work now tells of it: a due date in the LMS may have moved."""
+        attempt = replace(self.attempt, paths=again.paths) if self.is_untraced else self.attempt
+        if again.origin.lms:
+            attempt = replace(attempt, origin=replace(attempt.origin, late=again.origin.late))
+        return replace(self, attempt=attempt)
 
     def is_later_than(self, other: "Entry") -> bool:
         """Whether a time or an id says so. Where neither can, the order of collection does."""
@@ -73,10 +80,7 @@ class Student:
             return
         for place, entry in enumerate(self.entries):
             if entry.is_repeated_by(new):
-                if entry.is_untraced:
-                    self.entries[place] = replace(
-                        entry, attempt=replace(entry.attempt, paths=new.attempt.paths)
-                    )
+                self.entries[place] = entry.updated_by(new.attempt)
                 return
             if entry.is_untraced and not entry.is_dated and entry.attempt.work == new.attempt.work:
                 del self.entries[place]
@@ -85,7 +89,7 @@ class Student:
         self.entries.insert(next(later, len(self.entries)), new)
 
     def _add_by_hand(self, new: Entry) -> None:
-        """Make an entry count, whatever its date. A choice holds only against work handed in later."""
+        """Make an entry count, whatever its date. It takes the place of a choice too, unless it is later."""
         if self.chosen_number and not new.is_later_than(self.entries[self.chosen_number - 1]):
             self.choice = new.attempt
         self.entries = [*(entry for entry in self.entries if not entry.is_repeated_by(new)), new]
@@ -120,7 +124,7 @@ class Chosen:
 
 
 def choose(
-    student: Student, result_of: Callable[[Attempt], Result | None], accepted: set[Query]
+    student: Student, result_of: Callable[[Attempt], Result | None], accepted: set[WaitKey]
 ) -> Chosen | None:
     """The instructor's choice, or else the latest attempt with work in it. None until all is graded."""
     results = {number: result_of(entry.attempt) for number, entry in enumerate(student.entries, 1)}
@@ -142,7 +146,10 @@ def choose(
             )
             chosen = replace(chosen, note=f"attempt {number} counts, because attempt {place} {why}")
             chosen = replace(chosen, damaged=other.attempt if found.is_damaged else chosen.damaged)
-        if other.attempt.work == entry.attempt.work or set_aside(entry.attempt, other.attempt) in accepted:
+        if (
+            other.attempt.work == entry.attempt.work
+            or key_to_ignore(entry.attempt, other.attempt) in accepted
+        ):
             continue
         if found is None:
             return None
@@ -151,10 +158,10 @@ def choose(
     return chosen
 
 
-def _latest_with_work(student: Student, results: dict[int, Result | None], accepted: set[Query]) -> int:
+def _latest_with_work(student: Student, results: dict[int, Result | None], accepted: set[WaitKey]) -> int:
     """The number of the latest attempt that has work in it, or may have. Else the latest that is readable."""
     for number, result in reversed(results.items()):
-        counts_anyway = Query(Concern.BLANK, student.entries[number - 1].attempt.work) in accepted
+        counts_anyway = WaitKey(Concern.BLANK, student.entries[number - 1].attempt.work) in accepted
         if result is None or result.is_begun or counts_anyway:
             return number
     return max(
@@ -162,6 +169,6 @@ def _latest_with_work(student: Student, results: dict[int, Result | None], accep
     )
 
 
-def set_aside(counting: Attempt, other: Attempt, part: str = "") -> Query:
-    """What to accept, for another attempt to have no bearing on one part, or on any."""
-    return Query(Concern.EMPTIER, f"{counting.work} {other.work}", part)
+def key_to_ignore(counting: Attempt, other: Attempt, part: str = "") -> WaitKey:
+    """The key to accept, for another attempt to have no bearing on one part, or on any."""
+    return WaitKey(Concern.EMPTIER, f"{counting.work} {other.work}", part)

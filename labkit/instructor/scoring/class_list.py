@@ -10,6 +10,13 @@ from labkit.instructor.scoring.record import Record
 from labkit.instructor.scoring.standing import labelled
 from labkit.instructor.store.attempts import Origin
 
+# A download's own number for one student may be the roster's id for another. This says which is meant.
+PERSON = "person/"
+
+
+def as_person(id_: str) -> str:
+    return PERSON + id_.removeprefix(PERSON)
+
 
 @dataclass(frozen=True)
 class Team:
@@ -21,7 +28,7 @@ class ClassList:
     def __init__(self, record: Record, people: People) -> None:
         self.record, self.people = record, people
         self.with_work = {name: each for name, each in record.students.items() if each.takes_part}
-        self.left = (record.ever_collected | record.students.keys()) - self.with_work.keys()
+        self.withdrawn = (record.ever_collected | record.students.keys()) - self.with_work.keys()
 
     def origin(self, student: str) -> Origin:
         return self.record.students[student].origin if student in self.record.students else Origin()
@@ -33,7 +40,9 @@ class ClassList:
         return {name: self.people.owners(name, each.origin) for name, each in with_attempts.items()}
 
     def owners_of(self, student: str) -> list[str]:
-        return self.owners.get(student) or [self.people.person_called(student) or student]
+        return self.owners.get(student) or [
+            self.people.person_called(student.removeprefix(PERSON)) or student
+        ]
 
     def name(self, student: str) -> str:
         """A student's name, in the roster's spelling if they are on it."""
@@ -47,24 +56,34 @@ class ClassList:
     def student_called(self, text: str) -> str:
         """The id that an instructor means: that of the person's work, or else the one that lasts the term.
 
-        Decisions keep what this gave at the time, and go through it again, so they follow work that comes later.
+        A decision keeps what this gave, and goes through it again, so it follows work that comes later.
         """
-        if text in self.owners:
-            return text
-        person = self.people.person_called(text)
-        found = self._work_of.get(person, []) if person else self._work_called.get(folded(text), [])
+        name = text.removeprefix(PERSON)
+        if name in self.owners and (name == text or name not in self.people.directory.people):
+            return name
+        person = self.people.person_called(name)
+        found = self._work_of.get(person, []) if person else self._work_called.get(folded(name), [])
         found = [student for student in found if student in self.with_work] or found
-        return found[0] if len(found) == 1 else person or text
+        if len(found) == 1:
+            return found[0]
+        return as_person(person) if person in self.owners and person else person or name
+
+    def to_keep(self, student: str) -> str:
+        """How a decision names a student."""
+        return student if student in self.owners else as_person(student)
 
     def absent(self, marked: list[str]) -> list[str]:
         """Those with no work here: whoever has a mark, and the roster, or with none, other labs' students."""
         roster = self.people.roster
         seen = {owner for owners in self.owners.values() for owner in owners}
         absent = []
-        for name in [*marked, *(roster.people or sorted(self.people.of_term() | roster.added))]:
+        for name in [
+            *marked,
+            *(list(map(as_person, roster.people)) or sorted(self.people.of_term() | roster.added)),
+        ]:
             student = self.student_called(name)
-            if student not in self.owners and student not in seen:
-                seen.add(student)
+            if student not in self.owners and self.owners_of(student)[0] not in seen:
+                seen.update(self.owners_of(student))
                 absent.append(student)
         return absent
 

@@ -13,7 +13,7 @@ from labkit.instructor.scoring.score import Evidence, result_in_force, score
 from labkit.instructor.scoring.standing import Standing
 from labkit.instructor.store.attempts import Attempt
 from labkit.instructor.store.database import Graded
-from labkit.instructor.store.decisions import SetMark, Step
+from labkit.instructor.store.decisions import Concern, SetMark, Step
 from labkit.instructor.store.outline import WHOLE_LAB, Outline, Part
 
 
@@ -67,7 +67,7 @@ class ScoredLab:
         return {name: self.shared(name) for name in self.own}
 
     def add_marks(self, step: Step) -> None:
-        """Follow a step of marking. Only those whom it touches are scored again, since markers wait for it."""
+        """Follow a step of marking. Only those whom it touches are scored again, as a marker waits."""
         self.marks.add(step)
         marks = [decision for decision in step.decisions if isinstance(decision, SetMark)]
         if len(marks) < len(step.decisions) or any(mark.part == WHOLE_LAB for mark in marks):
@@ -130,11 +130,16 @@ class ScoredLab:
         return first, [f"the work of {best.student} may earn more: pair them again to take the best"]
 
     def _most_that_it_may_earn(self, standing: Standing) -> tuple[float, float, bool]:
-        """Counts whatever is undecided as full marks, so that work which may be the best is never passed over."""
+        """Weigh work with whatever is undecided at full marks, so that the best is never passed over."""
         if not standing.scores:
             return -1, 0, bool(standing.chosen)
-        undecided = sum(self.part(name).points for name, points in standing.scores.items() if points is None)
-        return standing.so_far + undecided, standing.so_far, bool(standing.chosen)
+        most = standing.so_far
+        for name, points in standing.scores.items():
+            if points is None or name in standing.to_review:
+                most += max(0, self.part(name).points - (points or 0))
+        if any(wait.key and wait.key.concern is Concern.DAMAGED for wait in standing.waits):
+            most = max(most, self.counted.total)
+        return most, standing.so_far, bool(standing.chosen)
 
     def _result_of(self, student: str, attempt: Attempt) -> Result | None:
         history = self.history(attempt)
@@ -142,7 +147,7 @@ class ScoredLab:
 
     @cached_property
     def _aliases(self) -> dict[str, list[str]]:
-        """The ids under which each student has a mark for the whole lab, perhaps from before their work came."""
+        """The ids under which each student has a mark for the whole lab, perhaps from before their work."""
         found = defaultdict(list)
         for name in self.marks.students_with(WHOLE_LAB):
             found[self.students.student_called(name)].append(name)

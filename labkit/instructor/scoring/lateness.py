@@ -1,4 +1,4 @@
-"""Due dates, extensions, and the late penalty. A penalty that is set is met, or waits, or is said not to apply."""
+"""Due dates, extensions, and the late penalty."""
 
 import math
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from labkit.instructor.lms.system import system_of
 from labkit.instructor.scoring.attempts import Chosen
 from labkit.instructor.scoring.class_list import ClassList
 from labkit.instructor.scoring.standing import Standing, Wait
-from labkit.instructor.store.decisions import CLASS, Concern, Query, Seat
+from labkit.instructor.store.decisions import CLASS, Concern, Seat, SetDue, WaitKey
 
 
 @dataclass(frozen=True)
@@ -32,12 +32,13 @@ class Deadlines:
 
     def __init__(self, students: ClassList, settings: Settings) -> None:
         self.students, self.settings = students, settings
-        dates = {}
-        for name, given in students.record.due.items():
-            if given.when:
-                dates[name] = self._in_utc(given.when) + timedelta(seconds=given.later_by)
-        self.due = dates.pop(CLASS, None)
-        self.extensions = {students.student_called(name): when for name, when in dates.items()}
+        given = dict(students.record.due)
+        for_class = given.pop(CLASS, SetDue(CLASS, None)).when
+        self.due = self._in_utc(for_class) if for_class else None
+        self.extensions = {}
+        for student, date in {students.student_called(name): date for name, date in given.items()}.items():
+            if start := date.when or (date.later_by and for_class):
+                self.extensions[student] = self._in_utc(start) + timedelta(seconds=date.later_by)
 
     def of(self, student: str) -> datetime | None:
         """A student's due date. A partner's extension counts, and none ends before the class's date."""
@@ -45,7 +46,7 @@ class Deadlines:
         extended = [self.extensions[name] for name in members if name in self.extensions]
         return self.due and max([self.due, *extended])
 
-    def apply(self, standing: Standing, chosen: Chosen, accepted: set[Query]) -> None:
+    def apply(self, standing: Standing, chosen: Chosen, accepted: set[WaitKey]) -> None:
         """Fill in how late a standing is, and what that costs."""
         attempt, due, penalty = chosen.entry.attempt, self.of(standing.student), self.settings.penalty
         system = system_of(chosen.origin)
@@ -58,11 +59,16 @@ class Deadlines:
             )
         if standing.scores and standing.time and due:
             standing.late = max(standing.time - due, timedelta())
-        if penalty is None or not standing.scores or Query(Concern.WAIVED, attempt.work) in accepted:
+        if penalty is None or not standing.scores:
             return
-        if standing.late:
+        is_timed = bool(standing.time and due)
+        waivers = [Concern.WAIVED] if is_timed else [Concern.WAIVED, Concern.LATE]
+        if any(WaitKey(concern, attempt.work) in accepted for concern in waivers):
+            if standing.late or chosen.origin.late:
+                standing.remarks.append("its late penalty is waived")
+        elif standing.late:
             _charge(standing, penalty)
-        elif not (standing.time and due) and Query(Concern.LATE, attempt.work) not in accepted:
+        elif not is_timed:
             self._without_a_time(standing, chosen, penalty)
 
     def _without_a_time(self, standing: Standing, chosen: Chosen, penalty: Penalty) -> None:
@@ -75,26 +81,34 @@ class Deadlines:
         elif chosen.origin.late:
             _charge(standing, penalty)
         elif due and system.times_are_in_sheet:
-            reason = "the late penalty needs its time: give this lab's worksheet to `labs roster` or `--into`"
+            reason = "the penalty needs its time: `labs roster` takes a worksheet as new as the download"
         elif due and (attempt.timestamp or attempt.time_is_unsure):
             reason = "the late penalty needs its time, which cannot be read"
         else:
             standing.is_untimed = bool(due) and not chosen.origin.lms
         if reason:
-            standing.waits.append(Wait(reason, Query(Concern.LATE, attempt.work), has_score=False))
+            standing.waits.append(Wait(reason, WaitKey(Concern.LATE, attempt.work), has_score=False))
 
     def _from_sheets(self, student: str, chosen: Chosen, due: datetime) -> datetime | None:
-        """When an attempt came. A sheet shows only the latest, so it must be read before the next is collected."""
-        steps = sorted(each.step.id for each in self.students.with_work[student].entries if not each.by_hand)
-        own = max((step for step in steps if step <= chosen.entry.step.id), default=0)
-        start = own if steps and own > steps[0] else 0
-        end = min((step for step in steps if step > own), default=math.inf)
-        times = self._times_in_sheets(student, chosen)
-        of_earlier_work = {time for step, time in times.items() if step < start}
-        fresh = [time for step, time in times.items() if start < step < end and time not in of_earlier_work]
-        # Work that came before other work, which was on time, was on time too.
-        in_time = [time for step, time in times.items() if step > end and time <= due]
-        return fresh[-1] if fresh else min(in_time, default=None)
+        """When an attempt came, by the assignment's sheets, each of which shows only the latest submission.
+
+        So a sheet speaks of the download before it, unless it repeats the time of an earlier one. Where
+        sheets put one download on both sides of the due date, there is newer work, and we cannot tell.
+        """
+        times, entries = self._times_in_sheets(student, chosen), self.students.with_work[student].entries
+        downloads = sorted({entry.step.id for entry in entries if not entry.by_hand})
+        ends = [*downloads[1:], math.inf]
+        of_earlier_work: list[datetime] = []
+        for start, end in zip([0, *ends], ends, strict=False):
+            fresh = [
+                time for step, time in times.items() if start < step < end and time not in of_earlier_work
+            ]
+            if chosen.entry.step.id < end:
+                break
+            of_earlier_work += fresh[:1]
+        if not fresh:  # work that came before other work, which was on time, was on time too
+            return min((time for step, time in times.items() if step > end and time <= due), default=None)
+        return fresh[-1] if (min(fresh) > due) == (max(fresh) > due) else None
 
     def _times_in_sheets(self, student: str, chosen: Chosen) -> dict[int, datetime]:
         """What each sheet says of some work, by the id of its step."""

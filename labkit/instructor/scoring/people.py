@@ -75,30 +75,40 @@ class People:
     of_term: Callable[[], set[str]]  # every id that has work in some lab
 
     def match(self, student: str, origin: Origin) -> Match:
-        if person := self._on_roster(self.joined_with(student)):
-            return Match([person])
-        return system_of(origin).identify(student, origin, self.directory)
+        joined = self._on_roster(self.joined_with(student))
+        return (
+            joined
+            if joined.people or joined.offers
+            else system_of(origin).identify(student, origin, self.directory)
+        )
 
     def owners(self, student: str, origin: Origin) -> list[str]:
         """Whose work this is, by ids that last the term. Only a team's has several."""
-        if joined := self.joined_with(student):
-            return [self._on_roster(joined) or joined[0]]
-        if people := self.match(student, origin).people:
-            return people
-        lasts = system_of(origin).lasts_the_term(student, self.of_term)
-        return [student if lasts and student not in self.directory.people else f"{self.lab}/{student}"]
+        joined = self.joined_with(student)
+        match = self._on_roster(joined) if joined else self.match(student, origin)
+        if match.people:
+            return match.people
+        id_ = joined[0] if joined else student
+        lasts = bool(joined) or system_of(origin).lasts_the_term(student, self.of_term)
+        return [id_ if lasts and id_ not in self.directory.people else f"{self.lab}/{student}"]
 
     def person_called(self, text: str) -> str | None:
-        """The one person whom an instructor means by an id, a login or a name, if the roster or a join says."""
-        if joined := self.joined_with(text):
-            return self._on_roster(joined) or joined[0]
-        return self._on_roster([text])
+        """The one person whom an id, a login or a name means, if the roster or a join says."""
+        joined = self.joined_with(text)
+        match = self._on_roster(joined or [text])
+        if match.people:
+            return match.people[0]
+        return joined[0] if joined and not match.offers else None
 
     def joined_with(self, student: str) -> list[str]:
         return self.roster.joined.get(f"{self.lab}/{student}") or self.roster.joined.get(student, [])
 
-    def _on_roster(self, ids: list[str]) -> str | None:
-        for id_ in ids:
-            if people := [id_] if id_ in self.directory.people else self.directory.called(id_).people:
-                return people[0]
-        return None
+    def _on_roster(self, ids: list[str]) -> Match:
+        """The person whom these ids all mean. Only the roster's own ids can make two people one."""
+        own = [id_ for id_ in ids if id_ in self.directory.people]
+        called = {person for id_ in ids if id_ not in own for person in self.directory.called(id_).people}
+        if own and called <= set(own):
+            return Match(own[:1])
+        return (
+            Match(sorted(called)) if len(called) == 1 and not own else Match(offers=sorted({*own, *called}))
+        )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from labkit.common.clock import Clock
 from labkit.instructor.scoring.attempts import Entry, Student
 from labkit.instructor.store import decisions as did
-from labkit.instructor.store.decisions import Decision, Give, Pair, Query, Seat, Step, in_force
+from labkit.instructor.store.decisions import Decision, Give, Pair, Seat, Step, WaitKey, in_force
 
 
 @dataclass
@@ -16,7 +16,7 @@ class Record:
     given: Give | None = None
     students: dict[str, Student] = field(default_factory=lambda: defaultdict(Student))
     ever_collected: set[str] = field(default_factory=set)  # with those whose every attempt was undone
-    accepted: dict[str, set[Query]] = field(default_factory=lambda: defaultdict(set))
+    accepted: dict[str, set[WaitKey]] = field(default_factory=lambda: defaultdict(set))
     due: dict[str, did.SetDue] = field(default_factory=dict)  # by student, or CLASS
     sheets: dict[int, list[Seat]] = field(default_factory=dict)  # that give times, by their steps' ids
     dropped: set[str] = field(default_factory=set)
@@ -49,8 +49,8 @@ class Record:
                 self.students[student].choice = chosen
             case did.Remove(student):
                 self.students[student].removed = True
-            case did.Accept(student, query):
-                self.accepted[student].add(query)
+            case did.Accept(student, key):
+                self.accepted[student].add(key)
             case did.SetDue(student):
                 self.due.pop(student, None)  # so that the latest word comes last
                 self.due[student] = decision

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 
 from labkit.common import files, notebook
 from labkit.grader.verdicts import Result, State, is_unsure
-from labkit.instructor.scoring.attempts import Chosen, set_aside
+from labkit.instructor.scoring.attempts import Chosen, key_to_ignore
 from labkit.instructor.scoring.marks import Marks
 from labkit.instructor.scoring.standing import Standing, Wait
 from labkit.instructor.store.database import Graded
-from labkit.instructor.store.decisions import Concern, Query
+from labkit.instructor.store.decisions import Concern, WaitKey
 from labkit.instructor.store.outline import WHOLE_LAB, Outline, Part
 
 
@@ -19,23 +19,23 @@ class Evidence:
     """What bears on one student's points, beside the attempt that counts."""
 
     marks: Marks = field(default_factory=lambda: Marks([]))
-    accepted: set[Query] = field(default_factory=set)
+    accepted: set[WaitKey] = field(default_factory=set)
     history: list[Graded] = field(default_factory=list)  # every result of this same work, oldest first
     aliases: list[str] = field(default_factory=list)  # under which a mark for the whole lab was given
     partners: list[str] = field(default_factory=list)  # whose marks hold for the same answer
 
 
-def result_in_force(history: list[Graded], accepted: set[Query]) -> tuple[Result, Wait | None]:
+def result_in_force(history: list[Graded], accepted: set[WaitKey]) -> tuple[Result, Wait | None]:
     """The latest result of some work. If a regrade cannot read it, the one before stands until accepted."""
     latest = history[-1]
     readable = [each for each in history if each.result.exercises and each.version == latest.version]
     if latest.result.exercises or not readable:
         return latest.result, None
-    query = Query(Concern.LOST, str(readable[-1].id))
-    if query in accepted:
+    key = WaitKey(Concern.LOST, str(readable[-1].id))
+    if key in accepted:
         return latest.result, None
     return readable[-1].result, Wait(
-        f"the grader can no longer read it: {'; '.join(latest.result.notes)}", query
+        f"the grader can no longer read it: {'; '.join(latest.result.notes)}", key
     )
 
 
@@ -88,9 +88,9 @@ def documents_of(standing: Standing) -> set[str]:
 
 def _weigh_attempt(standing: Standing, chosen: Chosen, evidence: Evidence) -> None:
     """Add what is to be said of the attempt as a whole."""
-    query = Query(Concern.DAMAGED, chosen.damaged.work) if chosen.damaged else None
-    if query and query not in evidence.accepted:
-        standing.waits.append(Wait(chosen.note, query, has_score=False))
+    key = WaitKey(Concern.DAMAGED, chosen.damaged.work) if chosen.damaged else None
+    if key and key not in evidence.accepted:
+        standing.waits.append(Wait(chosen.note, key, has_score=False))
     elif chosen.note:
         standing.remarks.append(chosen.note)
     if evidence.history and (lost := result_in_force(evidence.history, evidence.accepted)[1]):
@@ -125,21 +125,21 @@ def _score_exercise(standing: Standing, part: Part, evidence: Evidence) -> list[
     name, attempt, waits = part.name, standing.chosen.entry.attempt, []
     verdict = standing.result.exercises[name]
     passes = [each.id for each in evidence.history if each.result.surely_passes(name)]
-    lowered = Query(Concern.LOWERED, str(passes[-1]), name) if passes and not verdict.passed else None
+    lowered = WaitKey(Concern.LOWERED, str(passes[-1]), name) if passes and not verdict.passed else None
     if lowered:
         waits.append(
             Wait(f"{name} passed before, and a regrade of the same work would take its points", lowered)
         )
     if verdict.doubt:
         reason = verdict.doubt if verdict.passed else f"{name}: {verdict.doubt}"
-        waits.append(Wait(reason, Query(Concern.DOUBT, attempt.work, name), has_score=bool(passes)))
+        waits.append(Wait(reason, WaitKey(Concern.DOUBT, attempt.work, name), has_score=bool(passes)))
     for other in standing.chosen.others if verdict.state is State.NOT_ATTEMPTED else ():
         theirs = other.result.exercises.get(name)
         if theirs and (theirs.passed or theirs.doubt):
             reason = f"{name} is blank, but {other.called} has an answer (see `labs choose`)"
-            waits.append(Wait(reason, set_aside(attempt, other.attempt, name), has_score=False))
+            waits.append(Wait(reason, key_to_ignore(attempt, other.attempt, name), has_score=False))
 
-    waits = [wait for wait in waits if wait.query not in evidence.accepted]
+    waits = [wait for wait in waits if wait.key not in evidence.accepted]
     keeps_its_points = lowered is not None and lowered not in evidence.accepted
     points = part.points if verdict.passed or keeps_its_points else 0.0
     standing.automatic[name] = points if all(wait.has_score for wait in waits) else None
@@ -173,10 +173,10 @@ def _as_graded_before(standing: Standing, part: Part, evidence: Evidence) -> Ite
 
 def _question_whole_mark(standing: Standing, evidence: Evidence) -> None:
     whole = standing.mark(WHOLE_LAB)
-    query = Query(Concern.REPLACED, whole.mark.time)
-    if whole.points is not None and query not in evidence.accepted:
+    key = WaitKey(Concern.REPLACED, whole.mark.time)
+    if whole.points is not None and key not in evidence.accepted:
         standing.waits.append(
-            Wait(f"it was given {whole.points:g} in all, before there was readable work", query)
+            Wait(f"it was given {whole.points:g} in all, before there was readable work", key)
         )
 
 

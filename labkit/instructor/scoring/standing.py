@@ -7,7 +7,7 @@ from labkit.grader.verdicts import Result, Status
 from labkit.instructor.scoring.attempts import Chosen, OtherWork
 from labkit.instructor.scoring.marks import Priced
 from labkit.instructor.store.attempts import Origin
-from labkit.instructor.store.decisions import Query
+from labkit.instructor.store.decisions import WaitKey
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Wait:
     """Something that only the instructor can settle."""
 
     reason: str
-    query: Query | None = None  # what accepting it records; a mark out of range must be put right instead
+    key: WaitKey | None = None  # what accepting it records; a mark out of range must be put right instead
     has_score: bool = True  # whether a score stands meanwhile
 
 

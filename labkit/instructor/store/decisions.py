@@ -58,8 +58,8 @@ class Concern(StrEnum):
 
 
 @dataclass(frozen=True)
-class Query:
-    """One such question. It names what it is about, so that new work raises it afresh."""
+class WaitKey:
+    """What accepting a wait records. It names what the wait is about, so that new work raises it afresh."""
 
     concern: Concern
     about: str
@@ -123,13 +123,13 @@ class SetItem(Tagged, frozen=True):
 
 class Accept(Tagged, frozen=True):
     student: str
-    query: Query
+    key: WaitKey
 
 
 class SetDue(Tagged, frozen=True):
     student: str  # or CLASS
     when: str | None  # as it was typed, so that a time zone can be corrected afterwards
-    later_by: float = 0  # seconds after that, which is how nbgrader gives an extension
+    later_by: float = 0  # seconds after that, or after the class's date: nbgrader's way to extend
 
 
 class SetTimes(Tagged, frozen=True):

@@ -17,9 +17,9 @@ from labkit.instructor.grading.open_lab import OpenLab
 from labkit.instructor.grading.open_term import OpenTerm
 from labkit.instructor.grading.upgrade import format_1, format_2, old_gradebook
 from labkit.instructor.nbgrader import gradebook, inbox
-from labkit.instructor.scoring.attempts import Entry, Student, set_aside
+from labkit.instructor.scoring.attempts import Entry, Student, key_to_ignore
 from labkit.instructor.store.database import Graded, Store
-from labkit.instructor.store.decisions import Accept, Collect, Concern, Give, Query, Source
+from labkit.instructor.store.decisions import Accept, Collect, Concern, Give, Source, WaitKey
 from labkit.instructor.store.outline import Outline, Part
 from labkit.sandbox.launch import Unconfined
 
@@ -108,21 +108,21 @@ def _keep_scores(lab: OpenLab) -> None:
     accepted = []
     for name, student in lab.students.with_work.items():
         counting = _counting(lab, student, Lab(lab.name, [], {}, owners))
-        queries = [
-            set_aside(counting.attempt, each.attempt) for each in student.entries if each is not counting
+        keys = [
+            key_to_ignore(counting.attempt, each.attempt) for each in student.entries if each is not counting
         ]
-        if queries:
-            queries.append(Query(Concern.BLANK, counting.attempt.work))
+        if keys:
+            keys.append(WaitKey(Concern.BLANK, counting.attempt.work))
         if lab.term.settings.penalty and not counting.time:
-            queries.append(Query(Concern.WAIVED, counting.attempt.work))
-        accepted += [Accept(name, query) for query in queries]
+            keys.append(WaitKey(Concern.WAIVED, counting.attempt.work))
+        accepted += [Accept(name, key) for key in keys]
     if accepted:
         says = "kept the scores from before the upgrade, which other attempts or a late penalty might change"
         lab.take(says, *accepted, source=Source.UPGRADE)
 
 
 def _counting(lab: OpenLab, student: Student, handout: Lab) -> Entry:
-    """The attempt that counted. Later ones with no notebook were passed over, so they get their results now."""
+    """The attempt that counted. Later ones with no notebook were passed over, and get results now."""
     if student.chosen_number or len(student.entries) == 1:
         return student.entries[(student.chosen_number or 1) - 1]
     judged_by = lab.outline.version, lab.store.seed(lab.name) or "", ""

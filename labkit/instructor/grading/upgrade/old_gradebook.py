@@ -15,7 +15,7 @@ from labkit.instructor.scoring.attempts import Chosen, Entry
 from labkit.instructor.scoring.score import answer_to
 from labkit.instructor.scoring.standing import Standing
 from labkit.instructor.store import decisions as did
-from labkit.instructor.store.decisions import CLASS, TERM, Concern, Decision, Mark, Query, Source, Step
+from labkit.instructor.store.decisions import CLASS, TERM, Concern, Decision, Mark, Source, Step, WaitKey
 from labkit.instructor.store.outline import WHOLE_LAB
 
 TABLES_BY_LAB = ["labs_result", "labs_due", "labs_mark", "labs_dropped", "labs_pair"]
@@ -89,13 +89,13 @@ def carry_rules(db: sqlite3.Connection, lab: OpenLab, result_ids: dict[str, str]
         take(f"dropped {part}", did.Drop(part))
     accepted = defaultdict(list)
     for student, key in _rows(db, "labs_accepted", "student, wait", lab.name):
-        accepted[student].append(did.Accept(student, _query(key, result_ids)))
+        accepted[student].append(did.Accept(student, _wait_key(key, result_ids)))
     for student, decisions in accepted.items():
         take(f"accepted what waited for {student}", *decisions)
 
 
 def _dates(db: sqlite3.Connection, lab: OpenLab) -> list[did.SetDue]:
-    """Each date as it was typed, unless it was changed through nbgrader since. The last for a person holds."""
+    """Each date as it was typed, unless it was changed through nbgrader since. A person's last holds."""
     values = gradebook.values_in(db, lab.name)
     due = values.get(Slot(Field.DUE))
     lengths = {
@@ -117,12 +117,12 @@ def _dates(db: sqlite3.Connection, lab: OpenLab) -> list[did.SetDue]:
     return [date for date in [for_class, *in_order] if date.when]
 
 
-def _query(key: str, result_ids: dict[str, str]) -> Query:
+def _wait_key(key: str, result_ids: dict[str, str]) -> WaitKey:
     concern, about = Concern(key.partition(" ")[0]), key.partition(" ")[2]
     part, about = about.split(" ") if concern in (Concern.DOUBT, Concern.LOWERED) else ("", about)
     if concern in (Concern.LOST, Concern.LOWERED):
         about = result_ids.get(about, "")
-    return Query(concern, about, part)
+    return WaitKey(concern, about, part)
 
 
 def carry_marks(db: sqlite3.Connection, lab: OpenLab) -> None:

@@ -1,11 +1,11 @@
-"""Blackboard: <assignment>_<user name>_attempt_<time>_<file>, with a receipt; and its Grade Center's sheet."""
+"""Blackboard: <assignment>_<user name>_attempt_<time>_<file>, with a receipt; and its sheet of grades."""
 
 import re
 from os.path import commonprefix
 
 from labkit.common.errors import LabsError
 from labkit.instructor.lms.matcher import Directory, Match
-from labkit.instructor.lms.sheets import Place, Sheet, Wanted
+from labkit.instructor.lms.sheets import Sheet, SheetRow, Wanted
 from labkit.instructor.lms.system import FOLDERS, Listing, MadeUp, Placed, System, as_time
 from labkit.instructor.lms.table import Row, Table
 from labkit.instructor.store.attempts import Origin
@@ -56,7 +56,7 @@ class Blackboard(System):
             if row[user]:
                 keys = [row[index] for index in (user, number) if index in others]
                 sheet.places.append(
-                    Place(row, Person(row[user], f"{row[last]}, {row[first]}", self.name, keys))
+                    SheetRow(row, Person(row[user], f"{row[last]}, {row[first]}", self.name, keys))
                 )
         if wanted:
             sheet.find_column(table, COLUMN, wanted)
@@ -80,7 +80,7 @@ def _is_header(row: Row) -> bool:
 
 
 def _attempts(paths: list[str]) -> list[re.Match[str]]:
-    """The paths that Blackboard named. It translates "attempt", so any word will do that all of them share."""
+    """The paths that Blackboard named. It translates "attempt", so any word that all share will do."""
     matches = list(filter(None, map(PATH.fullmatch, paths)))
     if english := [match for match in matches if match["word"] == "attempt"]:
         return english

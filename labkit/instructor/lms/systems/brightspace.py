@@ -8,7 +8,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from labkit.instructor.lms.matcher import Directory, Match
-from labkit.instructor.lms.sheets import Place, Sheet, Wanted
+from labkit.instructor.lms.sheets import Sheet, SheetRow, Wanted
 from labkit.instructor.lms.system import FOLDERS, Listing, MadeUp, Placed, System, as_time
 from labkit.instructor.lms.table import Row, Table
 from labkit.instructor.store.attempts import Attempt, Origin
@@ -61,7 +61,7 @@ class Brightspace(System):
         for row in table.below(header):
             if ids := list(filter(None, (row[index].removeprefix("#") for index in keys))):
                 name, addresses = ", ".join(row[index] for index in names), [row[index] for index in emails]
-                sheet.places.append(Place(row, Person(ids[0], name, self.name, ids + addresses)))
+                sheet.places.append(SheetRow(row, Person(ids[0], name, self.name, ids + addresses)))
         if wanted:
             sheet.find_column(table, COLUMN, wanted)
             sheet.take_maximum_from_heading(r"(?i)MaxPoints:\s*([\d.,]+)")

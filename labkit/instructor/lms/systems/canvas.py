@@ -8,9 +8,17 @@ from labkit.common.archives import safe_name
 from labkit.common.errors import LabsError
 from labkit.instructor.lms import sheets
 from labkit.instructor.lms.matcher import Directory, Match
-from labkit.instructor.lms.sheets import Place, Sheet, Wanted
+from labkit.instructor.lms.sheets import Sheet, SheetRow, Wanted
 from labkit.instructor.lms.spelling import folded, letters_of
-from labkit.instructor.lms.system import Collected, Listing, MadeUp, Placed, System, Upload, is_a_minority
+from labkit.instructor.lms.system import (
+    AttemptsByStudent,
+    Listing,
+    MadeUp,
+    Placed,
+    System,
+    Upload,
+    is_a_minority,
+)
 from labkit.instructor.lms.table import Row, Table
 from labkit.instructor.store.attempts import Attempt, Origin, origin_of
 from labkit.instructor.store.decisions import Person
@@ -54,7 +62,7 @@ class Canvas(System):
             placed.append(_placed(path, match.groupdict()))
         return placed if _could_be_canvas(placed, listing.paths) else []
 
-    def student_ids(self, collected: Collected, files: dict[str, list[Placed]]) -> dict[str, str]:
+    def student_ids(self, collected: AttemptsByStudent, files: dict[str, list[Placed]]) -> dict[str, str]:
         ids = self.seen_before(collected, files)
         _require_same_people([(collected[student], files[lms_id][0]) for lms_id, student in ids.items()])
         for lms_id, theirs in files.items():
@@ -90,7 +98,9 @@ class Canvas(System):
         for row in rows:
             if id_ := re.sub(r"[.,]0+$", "", row[own_id]):
                 name = ", ".join(row[index] for index in names)
-                sheet.places.append(Place(row, Person(id_, name, self.name, [row[index] for index in keys])))
+                sheet.places.append(
+                    SheetRow(row, Person(id_, name, self.name, [row[index] for index in keys]))
+                )
         if wanted:
             sheet.find_column(table, COLUMN, wanted)
             _take_points_possible(sheet, rows)
@@ -133,7 +143,7 @@ def _placed(path: str, parts: dict[str, str]) -> Placed:
 
 
 def _could_be_canvas(placed: list[Placed], paths: list[str]) -> bool:
-    """Whether a download is truly Canvas's, whose names are so bare that ordinary files can look like them."""
+    """Whether a download is Canvas's, whose names are so bare that other files can look like them."""
     names = {where.name for where in placed}
     ids = {where.id for where in placed}
     folders = {where.batch for where in placed}
@@ -166,7 +176,7 @@ def _require_same_people(again: list[tuple[list[Attempt], Placed]]) -> None:
         )
 
 
-def _with_same_upload(collected: Collected, theirs: list[Placed], taken: set[str]) -> str | None:
+def _with_same_upload(collected: AttemptsByStudent, theirs: list[Placed], taken: set[str]) -> str | None:
     """Find who had this file before: it keeps its id when anonymity is lifted, or another member bears it."""
     where, attachment = theirs[0], max(each.attachment for each in theirs)
     for student, attempts in collected.items() if attachment else ():

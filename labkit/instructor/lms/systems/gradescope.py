@@ -11,7 +11,8 @@ from typing import Any
 from labkit.common.archives import safe_name
 from labkit.common.errors import LabsError
 from labkit.instructor.lms.matcher import Directory, Match
-from labkit.instructor.lms.system import Collected, Listing, MadeUp, Placed, System
+from labkit.instructor.lms.spelling import words_of
+from labkit.instructor.lms.system import AttemptsByStudent, Listing, MadeUp, Placed, System
 from labkit.instructor.store.attempts import Origin, origin_of
 
 METADATA = "submission_metadata.yml"
@@ -36,7 +37,7 @@ class Gradescope(System):
                 placed += _for_each_submitter(match, entries.get(match["folder"], {}))
         return _by_email_where_the_sid_fails(placed)
 
-    def student_ids(self, collected: Collected, files: dict[str, list[Placed]]) -> dict[str, str]:
+    def student_ids(self, collected: AttemptsByStudent, files: dict[str, list[Placed]]) -> dict[str, str]:
         ids = self.seen_before(collected, files)
         for sid in files.keys() - ids.keys():
             email = files[sid][0].email
@@ -46,7 +47,13 @@ class Gradescope(System):
 
     def identify(self, student: str, origin: Origin, directory: Directory) -> Match:
         match = directory.with_keys(origin.email, origin.lms_id)
-        return match if match.people or match.offers else Match(offers=directory.resembling(origin.name))
+        if not match.people:
+            return Match(offers=match.offers or directory.resembling(origin.name))
+        # Students type their own sid, so alone it is not enough for somebody with quite another name.
+        shares_a_name = set(words_of(origin.name)) & set(words_of(directory.people[match.people[0]].name))
+        return (
+            match if shares_a_name or directory.with_keys(origin.email).people else Match(offers=match.people)
+        )
 
     def sample_path(self, lab: str, student: MadeUp, file: str) -> None:
         return None

@@ -14,9 +14,9 @@ from labkit.common.archives import safe_name
 from labkit.common.errors import LabsError
 from labkit.instructor.lms import sheets
 from labkit.instructor.lms.matcher import Directory, Match
-from labkit.instructor.lms.sheets import NUMBER, Place, Sheet, Wanted
+from labkit.instructor.lms.sheets import NUMBER, Sheet, SheetRow, Wanted
 from labkit.instructor.lms.spelling import folded, in_any_order, letters_of
-from labkit.instructor.lms.system import FOLDERS, Collected, Listing, MadeUp, Placed, System
+from labkit.instructor.lms.system import FOLDERS, AttemptsByStudent, Listing, MadeUp, Placed, System
 from labkit.instructor.lms.table import Row, Table
 from labkit.instructor.store.attempts import Attempt, Origin, origin_of
 from labkit.instructor.store.decisions import Person, Seat
@@ -47,7 +47,7 @@ class Moodle(System):
             for each in filter(None, map(PATH.fullmatch, listing.paths))
         ]
 
-    def student_ids(self, collected: Collected, files: dict[str, list[Placed]]) -> dict[str, str]:
+    def student_ids(self, collected: AttemptsByStudent, files: dict[str, list[Placed]]) -> dict[str, str]:
         """Students go by name, which lasts the term. Namesakes get the number too."""
         ids = self.seen_before(collected, files)
         new = {number: safe_name(theirs[0].name) for number, theirs in files.items() if number not in ids}
@@ -183,7 +183,7 @@ def _grade_and_maximum(header: Row, rows: list[Row], start: int, heading: str | 
     return grade, maximum
 
 
-def _place(row: Row, columns: Columns) -> Place:
+def _place(row: Row, columns: Columns) -> SheetRow:
     def cell(column: int | None) -> str:
         return "" if column is None else row[column]
 
@@ -193,7 +193,7 @@ def _place(row: Row, columns: Columns) -> Place:
     person = Person(emails[0] if emails else name, name, Moodle.name, emails)
     seat = Seat(person.id, number, name, cell(columns.team), title, _time(cell(columns.handed_in)))
     locked = "locked in Moodle" if cell(columns.changeable).casefold() == "no" else ""
-    return Place(row, person, seat, sheets.maximum(row[columns.maximum], row.line), locked)
+    return SheetRow(row, person, seat, sheets.maximum(row[columns.maximum], row.line), locked)
 
 
 def _time(text: str) -> str:

@@ -4,7 +4,7 @@ import io
 import posixpath
 import re
 import zipfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from labkit.common import archives
@@ -34,6 +34,7 @@ class Found:
     problems: dict[str, Unreadable] = field(default_factory=dict)
     other_labs: dict[str, str] = field(default_factory=dict)  # file: its lab
     lab_data: set[str] = field(default_factory=set)  # the lab's own files, handed back as they were or not
+    not_unpacked: list[str] = field(default_factory=list)  # for want of room
 
     @property
     def damaged(self) -> list[str]:
@@ -105,13 +106,13 @@ def _unpack(name: str, content: bytes, found: Found, depth: int) -> None:
         if not depth:
             raise zipfile.BadZipFile(f"it lies inside {ZIPS_DEEP} other zips")
         with archives.open_zip(io.BytesIO(content)) as archive:
-            for path, entry in _wanted(archive, found):
+            for path, entry in _wanted(name, archive, found):
                 _unpack(f"{name}/{path}", archives.read(archive, entry, FILE_SIZE), found, depth - 1)
     except archives.ERRORS as error:
         found.problems[name] = Damaged(f"the zip cannot be used: {error}")
 
 
-def _wanted(archive: zipfile.ZipFile, found: Found) -> list[tuple[str, zipfile.ZipInfo]]:
+def _wanted(name: str, archive: zipfile.ZipFile, found: Found) -> list[tuple[str, zipfile.ZipInfo]]:
     """A zip's entries, work first, for as long as there is room. Work that does not fit is an error."""
     entries = [pair for pair in archives.entries(archive) if not NOT_WORK.intersection(pair[0].parts)]
     room = MOST_UNPACKED - sum(map(len, found.files.values()))
@@ -124,6 +125,8 @@ def _wanted(archive: zipfile.ZipFile, found: Found) -> list[tuple[str, zipfile.Z
             raise zipfile.BadZipFile(
                 f"it unpacks to over {MOST_UNPACKED // 2**20} MiB or {MOST_ENTRIES} files"
             )
+        else:
+            found.not_unpacked.append(f"{name}/{path}")
     if not wanted:
         raise zipfile.BadZipFile("it holds no notebook")
     return wanted
@@ -147,7 +150,7 @@ def surroundings(lab: Lab, found: Found, copy: str) -> Surroundings:
         return any(path.is_relative_to(other) or other.is_relative_to(path) for other in ours)
 
     kept = {name: content for name, content in theirs.files.items() if not is_in_the_way(PurePosixPath(name))}
-    return Surroundings(kept | {str(path): content for path, content in ours.items()}, theirs.folder)
+    return replace(theirs, files=kept | {str(path): content for path, content in ours.items()})
 
 
 def _own_surroundings(found: Found, copy: str) -> Surroundings:
@@ -164,13 +167,14 @@ def _own_surroundings(found: Found, copy: str) -> Surroundings:
             for alias in (posixpath.basename(name), RENAMED.sub("", posixpath.basename(name))):
                 beside.setdefault(posixpath.join(folder, alias), content)
     if not beside:
-        return Surroundings()
+        return Surroundings(left_out=found.not_unpacked)
 
     def is_far(name: str) -> bool:
         return not name.startswith(folder)
 
     # Half of the sandbox's disk, so that the student's code has room to write.
     kept: Files = {}
+    left_out = []
     for name in sorted(beside, key=lambda name: (is_far(name), rank_as_work(name), len(beside[name]))):
         trial = kept | {name: beside[name]}
         folders = {parent.as_posix() for path in [copy, *trial] for parent in PurePosixPath(path).parents}
@@ -179,4 +183,6 @@ def _own_surroundings(found: Found, copy: str) -> Surroundings:
         )
         if fits and folders.isdisjoint(trial):
             kept = trial
-    return Surroundings(kept, folder or ".")
+        elif not fits and name in found.files:  # and is no second name that we gave it
+            left_out.append(name)
+    return Surroundings(kept, folder or ".", left_out + found.not_unpacked)

@@ -57,7 +57,7 @@ def examine(bundle: Bundle, files: Files, launcher: Launcher) -> Examined:
     for name, answer in work.written.items():
         work.written[name] = answer and written.with_picture_files(answer, found.files)
     status = Status.STOPPED if assessment.stops else Status.REPAIRED if work.notes else Status.GRADED
-    notes = assessment.stops + work.notes
+    notes = assessment.stops + assessment.remarks + work.notes
     result = Result(status, notes, verdicts, work.written, work.own_code, documents=_documents(found))
     if not bundle.with_notebook:
         return Examined(result)

@@ -11,6 +11,8 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from labkit.common import markup, notebook, setup_cell
+from labkit.grader import colab_script
+from labkit.sandbox.protocol import Environment
 
 FILE_SIZE = 50 * 2**20
 TEXT_SIZE = 1_000_000
@@ -19,6 +21,13 @@ CELLS = 2000
 DEFINES = re.compile(r"^(?:(?:def|class)[ \t]+(\w+)|(\w+)[ \t]*(?::[^=\n]{1,80})?=(?!=))", re.MULTILINE)
 CHECKS = re.compile(r"^check\((\w+)\)", re.MULTILINE)
 EXPORTED_MAGIC = "get_ipython().run_cell_magic("
+# A photograph or a screenshot is never an SVG. Deepnote puts a few words beside its logo.
+SVG = r"[^<>()]{0,300}?(?:\.svg\b|image/svg|shields\.io/)"
+BADGE = re.compile(
+    rf"<a\s[^<>]{{0,1000}}>\s*<img\s{SVG}[^<>]*>(?:[^<>]{{0,40}}</?(?:img|span)\b[^<>]{{0,200}}>){{0,3}}\s*</a>"
+    rf"|\[!\[[^\[\]]{{0,100}}\]\({SVG}[^()]{{0,300}}\)\]\([^()]{{0,1000}}\)"
+)
+COLAB = Environment(python=13, is_colab=True)
 
 
 class Unreadable(Exception):
@@ -38,6 +47,7 @@ class HandedIn:
     grade_id: str = ""
     id: str = ""
     saved: dict[str, Any] = field(default_factory=dict)  # the cell's JSON, of which nothing is checked
+    made_in: Environment = Environment()  # what its file names
     defines: set[str] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -82,9 +92,21 @@ def _notebook(name: str, content: bytes) -> list[HandedIn]:
     if not isinstance(raw, dict) or not isinstance(raw.get("cells"), list):
         raise Unreadable("it is JSON, but not a notebook")
     cells = [cell for cell in raw["cells"][: CELLS + 1] if isinstance(cell, dict)]
+    made_in = _environment(raw.get("metadata"))
     return [
-        HandedIn(_kind(cell), text_of(cell.get("source")), _grade_id(cell), _id(cell), cell) for cell in cells
+        HandedIn(_kind(cell), text_of(cell.get("source")), _grade_id(cell), _id(cell), cell, made_in)
+        for cell in cells
     ]
+
+
+def _environment(metadata: Any) -> Environment:
+    """Where a notebook was run. Colab leaves an earlier editor's version in place, so its own mark wins."""
+    match metadata:
+        case {"colab": _}:
+            return COLAB
+        case {"language_info": {"version": str(version)}} if named := re.match(r"3\.([0-9]{1,2})\b", version):
+            return Environment(python=int(named[1]))
+    return Environment()
 
 
 def _why_not_json(name: str, content: bytes, error: Exception) -> Unreadable:
@@ -133,10 +155,13 @@ def _script(content: bytes) -> list[HandedIn]:
         lines = decode_source(content).split("\n")
     except (SyntaxError, ValueError, LookupError) as error:
         raise Unreadable(f"Python cannot read it as a script ({error})") from None
+    made_in = Environment()
+    if colab_script.is_one(lines):
+        made_in, lines = COLAB, colab_script.restored(lines)
     chunks: list[list[str]] = [[]]
     for before, line in zip(["", *lines], lines, strict=False):
         marker = re.match(r"# (In\[.*\]:|%%)", line)
-        starts = re.match(r"def |class |@|check\(", line) and not before.startswith("@")
+        starts = re.match(r"def |class |@|check\(", line) and not before.startswith(("@", "%%"))
         if line.startswith(EXPORTED_MAGIC):
             chunks += [[_as_cell_magic(line)], []]
             continue
@@ -144,7 +169,7 @@ def _script(content: bytes) -> list[HandedIn]:
             chunks.append([])
         if not marker:
             chunks[-1].append(line)
-    return [HandedIn("code", "\n".join(chunk).strip("\n")) for chunk in chunks]
+    return [HandedIn("code", "\n".join(chunk).strip("\n"), made_in=made_in) for chunk in chunks]
 
 
 def _as_cell_magic(line: str) -> str:
@@ -154,6 +179,11 @@ def _as_cell_magic(line: str) -> str:
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         return line
     return f"%%{magic} {options}\n{code}"
+
+
+def without_badges(markdown: str) -> str:
+    """Text without the buttons that editors add, such as "Open in Colab": links around an SVG picture."""
+    return BADGE.sub("", markdown)
 
 
 def labs_in(cells: list[HandedIn], owners: dict[str, str]) -> Counter[str]:

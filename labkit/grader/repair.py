@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 
 from labkit.common import notebook
 from labkit.grader.bundle import Lab
-from labkit.grader.reading import HandedIn, colab_id
-from labkit.sandbox.protocol import Author, ProgramCell
+from labkit.grader.reading import HandedIn, colab_id, without_badges
+from labkit.sandbox.protocol import Author, Environment, ProgramCell
 
 
 @dataclass(eq=False)
@@ -26,6 +26,7 @@ class Item:
 class Repaired:
     items: list[Item]
     as_handed_in: list[ProgramCell]
+    made_in: Environment = Environment()
     notes: list[str] = field(default_factory=list)
     attempted: set[str] = field(default_factory=set)
     written: dict[str, str | None] = field(default_factory=dict)  # None: a person must look for it
@@ -55,7 +56,7 @@ class Repaired:
 
 def repair(lab: Lab, cells: list[HandedIn]) -> Repaired:
     items = _matched(lab, cells)
-    work = Repaired(items, program_of(lab, items))
+    work = Repaired(items, program_of(lab, items), cells[0].made_in if cells else Environment())
     graded = [item.cell for item in work.items if item.slot is not None and lab.roles[item.slot] == "test"]
     # Colab may drop nbgrader's marks from every notebook that it saves, and that is no damage.
     unmarked = [cell for cell in graded if cell and colab_id(cell.saved) not in lab.slots]
@@ -97,6 +98,8 @@ def _matched(lab: Lab, cells: list[HandedIn]) -> list[Item]:
             found = next((slot for slot in same if slot not in filled), same[-1] if same else None)
         if found in filled and found is not None and lab.roles[found] not in ("answer", "test"):
             found = None
+        if found is None and handed.kind == "markdown" and not without_badges(handed.source).strip():
+            continue
         filled.add(found)
         items.append(Item(found, handed, notebook.is_as_generated(lab.name, handed.id, handed.source)))
     return items

@@ -2,23 +2,23 @@
 
 A quick run comes first: the repaired notebook, cut down to what its checks depend on. An answer that
 fails there is run again as a kernel would run it, unless nothing else in the notebook could matter.
+One that still fails gets both runs again as in the Python that its notebook names, if that is not ours.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 from typing import Any
 
 from lab_utils.checking.judge import first_failure, judge, unearned
 from lab_utils.checking.messages import evidence_on_hidden, explain, explain_hidden, explain_unearned
 from lab_utils.checking.records import Cases, Inputs, Outcome
-from labkit.common import notebook
-from labkit.grader import reading
+from labkit.grader import limit_notes, reading
 from labkit.grader.bundle import Bundle
 from labkit.grader.repair import Repaired, program_of
 from labkit.grader.verdicts import Cause, State, Verdict
 from labkit.sandbox.launch import Launcher
-from labkit.sandbox.limits import REASONS
-from labkit.sandbox.protocol import Activity, Job, Pace, Step
+from labkit.sandbox.limits import WORDS, Limit
+from labkit.sandbox.protocol import Environment, Job, Pace, Step
 from labkit.sandbox.supervise import Observed, Surroundings, Trial, supervise
 
 NO_MODULE = "ModuleNotFoundError: No module named "
@@ -49,56 +49,107 @@ class Finding:
 @dataclass(frozen=True)
 class Assessment:
     verdicts: dict[str, Verdict]
-    stops: list[str]  # a note for each limit that was met
+    stops: list[str]  # a note for each limit that ended some code
+    remarks: list[str]  # notes that change no status
     shown: dict[int, dict[str, Any]]  # what the cells that ran whole printed, by their place in the repair
 
 
 def assess(bundle: Bundle, work: Repaired, beside: Surroundings, launcher: Launcher) -> Assessment:
-    lab = bundle.lab
-    quick = Job(program_of(lab, work.items), Pace.QUICK, list(lab.records), find_causes=bundle.find_causes)
-    seen, findings = _findings(bundle, quick, beside, launcher)
-    if unsettled := [name for name, finding in findings.items() if not finding.is_final]:
-        faithful = quick._replace(program=work.as_handed_in, pace=Pace.FAITHFUL, exercises=unsettled)
-        for name, finding in _findings(bundle, faithful, beside, launcher)[1].items():
-            findings[name] = max(findings[name], finding, key=lambda finding: finding.reached)
-
-    saved_passes = reading.saved_passes([item.cell for item in work.items if item.cell])
-    verdicts = {
-        name: _in_context(name, finding, work.answer_of(lab, name), work, seen, name in saved_passes)
-        for name, finding in findings.items()
-    }
-    return Assessment(verdicts, _limits_met(quick, seen, verdicts), seen.cells)
-
-
-def _limits_met(job: Job, seen: Observed, verdicts: dict[str, Verdict]) -> list[str]:
-    notes = [
-        f"{_place(job, step)} {REASONS[reason]}"
-        for step, reason in seen.stops.items()
-        if step.activity is not Activity.CAUSE
-    ]
-    for name, trial in seen.trials.items():
-        errors = [outcome.get("error", "") for outcome in trial.visible or []]
-        if not verdicts[name].passed and any(error.startswith("PermissionError") for error in errors):
-            notes.append(f"{name} asked for a file, a program or the network, which the sandbox denies")
-    return list(dict.fromkeys(notes))
+    """Judge every exercise of one copy."""
+    here = Examination(bundle, work, beside, launcher, Environment())
+    verdicts = here.verdicts(list(bundle.lab.records))
+    runs, remarks = list(here.runs), []
+    failed = [name for name, verdict in verdicts.items() if _may_pass_elsewhere(name, verdict, work)]
+    if failed and work.made_in.is_foreign:
+        there = Examination(bundle, work, beside, launcher, work.made_in)
+        for name, verdict in there.verdicts(failed).items():
+            verdicts[name] = _reconciled(name, verdicts[name], verdict, there)
+            if verdicts[name].passed:
+                remarks.append(f"{name} passes only as in {work.made_in}, where the notebook was run")
+        runs += there.runs
+    stops, cuts = limit_notes.of_runs(runs, verdicts)
+    return Assessment(verdicts, stops, remarks + cuts + limit_notes.of_files(beside), runs[0].cells)
 
 
-def _findings(
-    bundle: Bundle, job: Job, beside: Surroundings, launcher: Launcher
-) -> tuple[Observed, dict[str, Finding]]:
-    def hidden_inputs(seen: Observed) -> dict[str, list[Inputs]]:
+@dataclass
+class Examination:
+    """The runs of one copy in one environment."""
+
+    bundle: Bundle
+    work: Repaired
+    beside: Surroundings
+    launcher: Launcher
+    imitate: Environment
+    runs: list[Observed] = field(default_factory=list)
+
+    def verdicts(self, exercises: list[str]) -> dict[str, Verdict]:
+        """The better of the quick and the faithful run, for each exercise."""
+        program = program_of(self.bundle.lab, self.work.items)
+        quick = Job(program, Pace.QUICK, exercises, find_causes=self.bundle.find_causes, imitate=self.imitate)
+        findings = self._findings(quick)
+        if unsettled := [name for name, finding in findings.items() if not finding.is_final]:
+            faithful = quick._replace(program=self.work.as_handed_in, pace=Pace.FAITHFUL, exercises=unsettled)
+            for name, finding in self._findings(faithful).items():
+                findings[name] = max(findings[name], finding, key=lambda finding: finding.reached)
+        return {name: self._in_context(name, finding) for name, finding in findings.items()}
+
+    def _findings(self, job: Job) -> dict[str, Finding]:
+        bundle = self.bundle
+        seen = supervise(self.launcher, job, self.beside, self._hidden_inputs, bundle.lab.seconds)
+        self.runs.append(seen)
+        findings = {name: _finding(bundle, name, trial, seen.stops) for name, trial in seen.trials.items()}
+        for name, finding in findings.items():
+            if finding.reached is Reached.HIDDEN_CASES and not finding.is_final and not job.last_check:
+                # Later code may have changed a list or a module, so stop the notebook at the check itself.
+                cut_short = job._replace(exercises=[name], last_check=seen.trials[name].last_check)
+                findings[name] = max(finding, self._findings(cut_short)[name], key=lambda each: each.reached)
+        return findings
+
+    def _hidden_inputs(self, seen: Observed) -> dict[str, list[Inputs]]:
+        bundle = self.bundle
         passing = [name for name, trial in seen.trials.items() if _passes(bundle, name, trial.visible)]
         return {name: bundle.hidden[name].inputs for name in passing if name in bundle.hidden}
 
-    seen = supervise(launcher, job, beside, hidden_inputs, bundle.lab.seconds)
-    findings = {name: _finding(bundle, name, trial, seen.stops) for name, trial in seen.trials.items()}
-    for name, finding in findings.items():
-        if finding.reached is Reached.HIDDEN_CASES and not finding.is_final and not job.last_check:
-            # Later code may have changed a list or a module, so stop the notebook at the check itself.
-            cut_short = job._replace(exercises=[name], last_check=seen.trials[name].last_check)
-            again = _findings(bundle, cut_short, beside, launcher)[1][name]
-            findings[name] = max(finding, again, key=lambda finding: finding.reached)
-    return seen, findings
+    def _in_context(self, name: str, finding: Finding) -> Verdict:
+        """A verdict with what the notebook adds to it: the answer's cell, and what the student last saw."""
+        answer = self.work.answer_of(self.bundle.lab, name)
+        cell = self.work.items[answer].cell
+        verdict = replace(finding.verdict, code=cell.source if cell else "")
+        if finding.reached >= Reached.A_SHORTCUT:
+            return verdict
+        saved_passes = reading.saved_passes([item.cell for item in self.work.items if item.cell])
+        if name in saved_passes and not verdict.doubt:
+            verdict = replace(verdict, doubt="it fails here, but the student's saved check shows ✓")
+        failure = reading.text_of(self.runs[0].cells.get(answer, {}).get("error"))
+        if failure.startswith(UNREADABLE_CELL):
+            message = f"✗ {name}: Python cannot read its cell.\n  {failure[:400]}"
+            return replace(verdict, state=State.WRONG, message=message, mistake=None, cause=None)
+        if not cell and not any(trial.is_defined for trial in self.trials_of(name)):
+            message = f"○ {name}: its cell is not in the submission."
+            return replace(verdict, state=State.NOT_ATTEMPTED, message=message)
+        return verdict
+
+    def trials_of(self, name: str) -> list[Trial]:
+        return [run.trials[name] for run in self.runs if name in run.trials]
+
+
+def _may_pass_elsewhere(name: str, verdict: Verdict, work: Repaired) -> bool:
+    if verdict.state is State.NOT_ATTEMPTED:  # the stub is in force if what should replace it has failed
+        return name in work.attempted or any(name in code for code in work.own_code)
+    return verdict.state is State.WRONG
+
+
+def _reconciled(name: str, ours: Verdict, theirs: Verdict, there: Examination) -> Verdict:
+    """The verdict on an answer that failed here, and has been run again as in the student's Python."""
+    for trial in there.trials_of(name):
+        if trial.lacked and not theirs.passed:
+            doubt = f"it needs {trial.lacked}, which {there.imitate} has and the grader does not"
+            return replace(theirs, doubt=doubt)
+    if any(run.used_a_stand_in for run in there.runs):
+        return theirs
+    if theirs.passed:  # perhaps only by chance
+        return replace(ours, doubt=f"it fails here, but passed when run again as in {there.imitate}")
+    return ours
 
 
 def _passes(bundle: Bundle, name: str, outcomes: list[Outcome] | None, cases: Cases | None = None) -> bool:
@@ -111,10 +162,10 @@ def _fits(outcomes: list[Outcome] | None, cases: Cases) -> bool:
     return outcomes is not None and len(outcomes) == len(cases.inputs)
 
 
-def _finding(bundle: Bundle, name: str, trial: Trial, stops: dict[Step, str]) -> Finding:
+def _finding(bundle: Bundle, name: str, trial: Trial, stops: dict[Step, Limit]) -> Finding:
     record, hidden = bundle.lab.records[name], bundle.hidden.get(name)
     stop = next((reason for step, reason in reversed(stops.items()) if step.exercise == name), None)
-    stopped = Verdict(State.STOPPED, f"✗ {name}: it {REASONS[stop]}.") if stop else None
+    stopped = Verdict(State.STOPPED, f"✗ {name}: it {WORDS[stop]}.") if stop else None
     if not trial.visible or not _fits(trial.visible, record.visible):
         if stopped:
             return Finding(Reached.A_LIMIT, stopped, trial.self_contained)
@@ -165,29 +216,3 @@ def _missing_module(trial: Trial, error: str) -> str:
     if error.startswith(NO_MODULE):
         modules = [error.removeprefix(NO_MODULE).partition(";")[0].strip("'")]
     return modules[0][:60] if modules else ""
-
-
-def _in_context(
-    name: str, finding: Finding, answer: int, work: Repaired, seen: Observed, saved_a_pass: bool
-) -> Verdict:
-    """A verdict with what the notebook adds to it: the answer's cell, and what the student last saw."""
-    cell = work.items[answer].cell
-    verdict = replace(finding.verdict, code=cell.source if cell else "")
-    if finding.reached >= Reached.A_SHORTCUT:
-        return verdict
-    if saved_a_pass and not verdict.doubt:
-        verdict = replace(verdict, doubt="it fails here, but the student's saved check shows ✓")
-    failure = reading.text_of(seen.cells.get(answer, {}).get("error"))
-    if failure.startswith(UNREADABLE_CELL):
-        message = f"✗ {name}: Python cannot read its cell.\n  {failure[:400]}"
-        return replace(verdict, state=State.WRONG, message=message, mistake=None, cause=None)
-    if not cell and "no cell that ran defines" in verdict.message:
-        return replace(
-            verdict, state=State.NOT_ATTEMPTED, message=f"○ {name}: its cell is not in the submission."
-        )
-    return verdict
-
-
-def _place(job: Job, step: Step) -> str:
-    first_line = notebook.comparable(job.program[step.cell].source).partition("\n")[0]
-    return step.exercise[:60] or f"the cell that starts `{first_line[:40]}`"

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from labkit.common import notebook
 from labkit.grader.bundle import Lab
-from labkit.grader.reading import HandedIn, text_of
+from labkit.grader.reading import HandedIn, text_of, without_badges
 from labkit.grader.repair import Item, Repaired
 
 ELSEWHERE = "*Typed elsewhere in the notebook:*"
@@ -115,7 +115,8 @@ def _typed_in(lab: Lab, item: Item) -> str:
     if role == "prose":
         return ""
     original = _original_of(lab, cell)
-    added = cell.source if original is None else _added(original, cell.source)
+    own = without_badges(cell.source).strip()
+    added = own if original is None else _added(original, own)
     return with_pictures(cell, added) if added else ""
 
 

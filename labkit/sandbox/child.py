@@ -6,10 +6,12 @@ this one is stopped. The hidden inputs come last, when all that anyone will be s
 
 import ast
 import builtins
+import copy
 import inspect
 import json
 import linecache
 import os
+import signal
 import sys
 import tempfile
 from contextlib import redirect_stderr, redirect_stdout, suppress
@@ -24,9 +26,11 @@ from lab_utils.checking.judge import first_failure
 from lab_utils.checking.observe import Excerpt, describe
 from lab_utils.checking.records import Inputs, Outcome, Record
 from lab_utils.checking.signals import WrongAnswer
-from labkit.sandbox import limits, statements
+from labkit.sandbox import catching, limits, statements
+from labkit.sandbox.imitation import Imitation
+from labkit.sandbox.limits import Limit
 from labkit.sandbox.plan import Line, Plan
-from labkit.sandbox.protocol import Activity, Author, Pace, Step
+from labkit.sandbox.protocol import Activity, Author, Environment, Pace, Step
 from labkit.sandbox.shell import shell
 from labkit.sandbox.statements import Statement
 
@@ -43,6 +47,9 @@ class Child:
         self.step = Step(Activity.PARSE)
         self.at_check: dict[str, tuple[Any, dict[str, Any]]] = {}  # the answer, and the names as they stood
         self.errors: dict[Line, BaseException] = {}
+        self.line: Line | None = None  # the one that is running
+        self.limits_met: dict[Limit, bool] = {}  # in this step, and whether each went uncaught
+        self.lacked: dict[Line | str | None, str] = {}  # by the line or the exercise that needed it
 
     def serve(self) -> NoReturn:
         self.send(pid=os.getpid())
@@ -50,6 +57,7 @@ class Child:
         self.skip = {Step(*step) for step in self.request["skip"]}
         try:
             self.settle_in()
+            self.listen()
             self.plan = Plan(self.read_program())
             lines = self.plan.quick() if self.request["pace"] == Pace.QUICK else self.plan.faithful()
             self.contained = set(filter(self.plan.is_self_contained, self.request["exercises"]))
@@ -72,8 +80,28 @@ class Child:
         packages = (index for index, path in enumerate(sys.path) if path.endswith("-packages"))
         sys.path.insert(next(packages, 0), "")
         sys.dont_write_bytecode = True
-        builtins.input = lambda *_: self.stop("input")  # at once: a bare `except` would swallow an error
+        builtins.input = lambda *_: self.stop(Limit.INPUT)  # at once: a bare `except` would hide an error
         lab_utils.check = interactive.check = self.check
+
+    def listen(self) -> None:
+        """Hear of every error, caught or not, and imitate the student's Python if that is asked for."""
+        self.imitation = Imitation(Environment(*self.request["imitate"]), self.note_lack)
+        self.imitation.begin()
+        catching.listen(self.note_error, self.imitation.readable, self.scratch)
+        if hasattr(signal, "SIGXFSZ"):  # np.save, for one, reports a short write and not its reason
+            signal.signal(signal.SIGXFSZ, lambda *_: self.limits_met.setdefault(Limit.FILE_SIZE, False))
+
+    def note_error(self, error: BaseException, is_caught: bool) -> None:
+        """Keep what an error, or one that led to it, says of our limits or of what we lack."""
+        for each in catching.chain_of(error):
+            if limit := limits.limit_behind(each):
+                ends_the_step = each is error and not is_caught
+                self.limits_met[limit] = self.limits_met.get(limit, False) or ends_the_step
+            if lacked := self.imitation.lack_behind(each):
+                self.note_lack(lacked)
+
+    def note_lack(self, lacked: str) -> None:
+        self.lacked.setdefault(self.step.exercise or self.line, lacked)
 
     def send(self, **event: Any) -> None:
         self.outgoing.write(json.dumps(event).encode() + b"\n")
@@ -81,7 +109,7 @@ class Child:
         if not event.keys() & {"check", "cell", "exercise"}:
             self.outgoing.flush()
 
-    def stop(self, reason: str) -> NoReturn:
+    def stop(self, reason: Limit) -> NoReturn:
         self.send(stop=reason)
         os._exit(0)
 
@@ -93,12 +121,15 @@ class Child:
         self.send(at=step)
         return True
 
-    def stop_at_limit(self, *errors: str) -> None:
-        # A step that used a resource up would fail the steps after it, so the process starts again.
-        for reason in filter(None, map(limits.limit_behind, errors)):
-            self.stop(reason)
-        if limits.overfull(self.scratch):
-            self.stop("disk")
+    def end_step(self) -> None:
+        """Report the limits that a step met. If it used a resource up, the process must start again."""
+        met, self.limits_met = self.limits_met, {}
+        for limit, is_uncaught in met.items():
+            if is_uncaught:
+                self.stop(limit)
+            self.send(survived=limit)
+        if limits.overfull(self.scratch):  # which it also seems to be when no file can be opened
+            self.stop(Limit.OPEN_FILES if Limit.OPEN_FILES in met else Limit.DISK)
 
     def read_program(self) -> list[Line]:
         lines: list[Line] = []
@@ -113,7 +144,7 @@ class Child:
 
     def read_cell(self, cell: int, source: str) -> list[Statement]:
         try:
-            python, found = statements.parse(source)
+            python, found = statements.parse(self.imitation.readable(source))
         except UNREADABLE_CODE as error:
             self.send(cell=cell, error=describe(error))
             return []
@@ -122,7 +153,7 @@ class Child:
         return found
 
     def run_cell(self, cell: int, lines: list[Line]) -> None:
-        printed, errors = Excerpt(limits.CELL_TEXT), []
+        printed, errors = Excerpt(limits.CELL_TEXT + 1), []
         whole = [line for line in self.plan.lines if line.cell == cell]
         with redirect_stdout(printed), redirect_stderr(printed):
             if self.shell.events.callbacks["pre_run_cell"]:  # as %autoreload has
@@ -131,7 +162,10 @@ class Child:
                 self.run_line(line, is_last=line is whole[-1])
                 if line in self.errors:
                     errors.append(describe(self.errors[line]))
-                self.stop_at_limit(*errors[-1:])
+                if printed.tell() > limits.CELL_TEXT:
+                    self.limits_met[Limit.CELL_TEXT] = False
+                    printed.most = printed.truncate(printed.seek(limits.CELL_TEXT))
+                self.end_step()
                 # Where a statement hung or asked for input, the student would have interrupted the cell.
                 has_ended = errors or Step(Activity.RUN, line.cell, line.number) in self.skip
                 if has_ended and self.request["pace"] == Pace.FAITHFUL:
@@ -143,6 +177,7 @@ class Child:
             self.send(cell=cell, text=printed.getvalue(), error=errors[0] if errors else "")
 
     def run_line(self, line: Line, is_last: bool) -> None:
+        self.line = line
         if line.statement is None:
             self.step = Step(Activity.RUN, line.cell)
             self.check_by_name(line.exercise)
@@ -155,9 +190,15 @@ class Child:
             return
         self.shell.last_error = None
         try:
-            self.execute(line.statement.node, line.cell, is_last)
+            node = line.statement.node
+            if line.statement.names.catches:
+                node = catching.telling(copy.deepcopy(node))
+            self.execute(node, line.cell, is_last)
         except BaseException as error:
             self.errors[line] = error
+            self.note_error(error, is_caught=False)
+        if self.shell.last_error:
+            self.note_error(self.shell.last_error, is_caught=True)
         if isinstance(self.shell.last_error, ImportError):
             self.errors[line] = self.shell.last_error
 
@@ -168,6 +209,7 @@ class Child:
             if not any(map(_is_local, _packages(node))):
                 with suppress(Exception):
                     exec(compile(ast.Module([node], []), "<import>", "exec"), {})
+        self.imitation.adapt_libraries()
 
     def execute(self, node: ast.stmt, cell: int, is_last: bool) -> None:
         shown = is_last and isinstance(node, ast.Expr)
@@ -206,7 +248,7 @@ class Child:
         elif name not in self.at_check:
             error = {"error": f"NameError: no cell that ran defines {name}"}
             step = self.step._replace(activity=Activity.VISIBLE, exercise=name)
-            self.send(check=step, outcomes=[error] * len(self.records[name].visible.inputs))
+            self.send(check=step, undefined=True, outcomes=[error] * len(self.records[name].visible.inputs))
 
     def try_answer(self, name: str, answer: Any) -> bool:
         record, running = self.records[name], self.step
@@ -217,11 +259,14 @@ class Child:
         outcomes = observe_visible(answer, record)
         self.at_check[name] = answer, dict(self.scope)
         passed = first_failure(record, record.visible, outcomes) is None
+        self.end_step()
         wants_cause = self.request["find_causes"] and name in self.request["exercises"] and not passed
         if wants_cause and self.begin(step._replace(activity=Activity.CAUSE)):
             from lab_utils.causes.finding import add_cause  # grading itself never loads this
 
+            lacked = dict(self.lacked)
             add_cause(answer, record, outcomes)
+            self.limits_met, self.lacked = {}, lacked  # what the search tried is not the student's code
         self.report(step, outcomes)
         if list(step) == self.request["last_check"]:
             self.conclude()
@@ -229,8 +274,9 @@ class Child:
         return passed
 
     def report(self, step: Step, outcomes: list[Outcome]) -> None:
-        self.stop_at_limit(*(outcome.get("error", "") for outcome in outcomes))
         self.send(check=step, outcomes=outcomes)
+        if self.imitation.was_used:
+            self.send(stand_in=True)
 
     def conclude(self) -> NoReturn:
         """Say what each answer rests on, then answer one request for hidden cases."""
@@ -244,6 +290,7 @@ class Child:
             uses_files = any(map(_is_local, packages))
             contained = name in self.contained and not errors and not uses_files
             self.send(exercise=name, self_contained=contained, missing=list(filter(None, missing)))
+            self.report_lack(name, sources)
         self.send(end=True)
         hidden: dict[str, list[Inputs]] = json.loads(self.incoming.readline() or "{}")
         for name, inputs in hidden.items():
@@ -252,10 +299,19 @@ class Child:
             self.scope.update(names)
             if self.begin(Step(Activity.HIDDEN, exercise=name)):
                 with self.shell.builtin_trap:
-                    self.report(self.step, observe_own_work(answer, inputs, self.records[name].probe))
+                    outcomes = observe_own_work(answer, inputs, self.records[name].probe)
+                self.end_step()
+                self.report(self.step, outcomes)
+                self.report_lack(name, set())
         self.send(end=True)
         self.incoming.read()  # until the supervisor ends this process, or itself ends
         os._exit(0)
+
+    def report_lack(self, name: str, sources: set[Line]) -> None:
+        for place, lacked in self.lacked.items():
+            if place == name or place in sources:
+                self.send(exercise=name, lacked=lacked)
+                return
 
 
 def _is_definition(statement: Statement) -> bool:

@@ -1,5 +1,6 @@
 """What the supervisor and a student's process say to each other. On the wire, each is a line of JSON."""
 
+import sys
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -41,6 +42,21 @@ class Step(NamedTuple):
     exercise: str = ""
 
 
+class Environment(NamedTuple):
+    """Where a notebook says that it was run. This is the student's word."""
+
+    python: int = 0  # the 13 of 3.13, or 0 if it names none
+    is_colab: bool = False
+
+    def __str__(self) -> str:
+        return "Colab" if self.is_colab else f"Python 3.{self.python}"
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether it is known to differ from the grader's."""
+        return self.is_colab or self.python not in (0, sys.version_info.minor)
+
+
 class Job(NamedTuple):
     """A notebook to run, and the exercises whose checks are wanted."""
 
@@ -49,3 +65,4 @@ class Job(NamedTuple):
     exercises: list[str]
     last_check: Step | None = None  # nothing runs after it, so the hidden cases meet that very state
     find_causes: bool = False
+    imitate: Environment = Environment()

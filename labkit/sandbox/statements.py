@@ -31,6 +31,7 @@ class Names:
     attributes: set[str] = field(default_factory=set)
     imports: list[ast.Import | ast.ImportFrom] = field(default_factory=list)  # inside functions too
     opaque: bool = False  # it may bind names that do not show
+    catches: bool = False  # it may keep an error to itself
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +102,8 @@ def _visit(node: ast.AST, names: Names) -> None:
             names.reads.add(name)
         case ast.Import() | ast.ImportFrom():
             _visit_import(node, names)
+        case ast.Try() | ast.TryStar() | ast.With():
+            names.catches = True
         case ast.Global():
             names.declared_global.update(node.names)
         case ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)):
@@ -149,6 +152,7 @@ def _visit_scope(node: ast.AST, outer: Names) -> None:
     outer.attributes |= inner.attributes
     outer.imports += inner.imports
     outer.opaque |= inner.opaque
+    outer.catches |= inner.catches
 
 
 def _visit_magic(call: ast.Call, names: Names) -> None:

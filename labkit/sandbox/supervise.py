@@ -17,6 +17,7 @@ from labkit.common.errors import GraderFault, LabsError
 from labkit.common.machine import long_path
 from labkit.sandbox import limits
 from labkit.sandbox.launch import Launcher, Running
+from labkit.sandbox.limits import Limit
 from labkit.sandbox.protocol import Activity, Job, Step
 from labkit.sandbox.watch import Watch
 
@@ -30,6 +31,7 @@ class Surroundings:
 
     files: dict[str, bytes] = field(default_factory=dict)
     folder: str = "."
+    left_out: list[str] = field(default_factory=list)  # handed in too, but past a limit
 
 
 @dataclass
@@ -39,17 +41,23 @@ class Trial:
     last_check: Step | None = None
     visible: list[Outcome] | None = None  # None if that check was stopped
     hidden: list[Outcome] | None = None
+    is_defined: bool = True  # False if its check found nothing of that name
     self_contained: bool = False
     missing_modules: list[str] = field(default_factory=list)
+    lacked: str = ""  # what it needed of the environment that was imitated, and the imitation does not have
 
 
 @dataclass
 class Observed:
     """What came back. All of it is the student's word, and none of it is a score."""
 
+    job: Job
     trials: dict[str, Trial]
     cells: dict[int, dict[str, Any]] = field(default_factory=dict)
-    stops: dict[Step, str] = field(default_factory=dict)  # the reason is a key of limits.REASONS
+    stops: dict[Step, Limit] = field(default_factory=dict)  # the steps that were left out, and why
+    survived: list[tuple[Step, Limit]] = field(default_factory=list)  # limits after which the run went on
+    definitions_only: bool = False  # whether so much was stopped that most statements were left out
+    used_a_stand_in: bool = False  # for something of the environment that was imitated
 
 
 class Stopped(Exception):
@@ -70,12 +78,12 @@ def supervise(
     if sys.platform == "win32":
         surroundings = _shallow(surroundings)
     spent, budget = 0.0, 30 + 10 * seconds
-    stops: dict[Step, str] = {}
+    stops: dict[Step, Limit] = {}
     died: set[Step | None] = set()
     for _ in range(TRIES):
-        seen = Observed({name: Trial() for name in job.exercises}, stops=stops)
         in_cells = sum(step.activity is Activity.RUN for step in stops)
         hurried = in_cells >= STOPS_BEFORE_DEFINITIONS_ONLY or spent > budget
+        seen = Observed(job, {name: Trial() for name in job.exercises}, stops=stops, definitions_only=hurried)
         request = {**job._asdict(), "skip": list(stops), "definitions_only": hurried}
         with launcher.start() as running, Watch(running, seconds, budget) as watch:
             _furnish(long_path(Path(running.scratch)), surroundings)
@@ -91,7 +99,7 @@ def supervise(
                 if step is None and None in died:
                     raise GraderFault("a process died twice before it was given any code") from None
                 # The system may kill an innocent process, so a death counts only when it happens again.
-                if step and (reason != "crash" or step in died):
+                if step and (reason is not Limit.CRASH or step in died):
                     stops[step] = reason
                 died.add(step)
         spent += watch.spent
@@ -147,20 +155,29 @@ class _Conversation:
                 match self._next_message():
                     case {"end": True}:
                         return
-                    case {"stop": str(reason)} if reason in limits.REASONS:
-                        raise Stopped(reason)
+                    case {"stop": str(reason)}:
+                        raise Stopped(Limit(reason))
+                    case {"survived": str(reason)}:
+                        self._note_survived(Limit(reason))
+                    case {"stand_in": True}:
+                        self.seen.used_a_stand_in = True
                     case {"fault": str(error)} if not self.has_run_code:  # later, a student could say so
                         raise GraderFault(f"in the sandbox, {error}")
                     case message:
                         hear(message)
         except (OSError, ValueError, RecursionError):
-            raise Stopped("crash") from None
+            raise Stopped(Limit.CRASH) from None
+
+    def _note_survived(self, limit: Limit) -> None:
+        met = (self.watch.step, limit)
+        if self.watch.step and met not in self.seen.survived:
+            self.seen.survived.append((self.watch.step, limit))
 
     def _next_message(self) -> Any:
         line = self.running.incoming.readline(limits.MESSAGE)
         self.room -= len(line) + 1000
         if len(line) == limits.MESSAGE or self.room < 0:
-            raise Stopped("output")
+            raise Stopped(Limit.OUTPUT)
         return json.loads(line)
 
     def hear_of_notebook(self, message: Any) -> None:
@@ -174,13 +191,15 @@ class _Conversation:
             case {"check": fields, "outcomes": outcomes} if outcomes is None or _well_formed(outcomes):
                 step = self._step(fields)
                 if step.exercise in trials:
-                    trials[step.exercise] = Trial(step, outcomes)
+                    trials[step.exercise] = Trial(step, outcomes, is_defined="undefined" not in message)
             case {"exercise": str(name), "self_contained": bool(contained), "missing": list(missing)} if (
                 name in trials
             ):
                 trials[name].self_contained, trials[name].missing_modules = contained, list(map(str, missing))
+            case {"exercise": str(name), "lacked": str(lacked)} if name in trials:
+                trials[name].lacked = lacked[:80]
             case _:
-                raise Stopped("crash")
+                raise Stopped(Limit.CRASH)
 
     def hear_of_hidden_cases(self, message: Any) -> None:
         """This process has seen hidden inputs, so nothing is taken from it but outcomes to judge."""
@@ -191,8 +210,10 @@ class _Conversation:
                 name in self.seen.trials and _well_formed(outcomes)
             ):
                 self.seen.trials[name].hidden = outcomes
+            case {"exercise": str(name), "lacked": str()} if name in self.seen.trials:
+                self.seen.trials[name].lacked = "something"
             case _:
-                raise Stopped("crash")
+                raise Stopped(Limit.CRASH)
 
     def _step(self, fields: Any) -> Step:
         match fields:
@@ -200,7 +221,7 @@ class _Conversation:
                 0 <= cell < len(self.job.program)
             ):
                 return Step(Activity(activity), cell, statement, exercise)
-        raise Stopped("crash")
+        raise Stopped(Limit.CRASH)
 
 
 def _well_formed(outcomes: Any) -> bool:

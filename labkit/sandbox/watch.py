@@ -7,6 +7,7 @@ import psutil
 
 from labkit.sandbox import limits
 from labkit.sandbox.launch import Running
+from labkit.sandbox.limits import Limit
 from labkit.sandbox.protocol import Activity, Step
 
 TICK = 0.05
@@ -22,7 +23,7 @@ class Watch:
     def __init__(self, running: Running, seconds: float, budget: float) -> None:
         self.running, self.seconds, self.budget = running, seconds, budget
         self.step: Step | None = None
-        self.stopped: tuple[Step | None, str] | None = None  # and the reason
+        self.stopped: tuple[Step | None, Limit] | None = None  # and the reason
         self.spent = 0.0
         self._done = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
@@ -54,12 +55,12 @@ class Watch:
                 importing = step is None or step.activity is Activity.IMPORT
                 allowed = limits.IMPORT_SECONDS if importing else self.seconds
                 passed = {
-                    "cpu": cpu > allowed or self.spent > self.budget,
-                    "idle": idle > max(allowed, limits.IDLE_SECONDS),
-                    "processes": threads > limits.THREADS,
-                    "memory": memory > 2 * limits.MEMORY,  # for an unconfined process, which has no rlimit
+                    Limit.CPU: cpu > allowed or self.spent > self.budget,
+                    Limit.IDLE: idle > max(allowed, limits.IDLE_SECONDS),
+                    Limit.PROCESSES: threads > limits.THREADS,
+                    Limit.MEMORY: memory > 2 * limits.MEMORY,  # an unconfined process has no rlimit
                     # The process checks its own share after each step, so it knows which step to blame.
-                    "disk": limits.overfull(self.running.scratch, slack=2),
+                    Limit.DISK: limits.overfull(self.running.scratch, slack=2),
                 }
                 for reason in filter(passed.get, passed):
                     self.stopped = (step, reason)

@@ -6,6 +6,7 @@ a `try` of ours, which tells of an error and raises it again. That costs nothing
 
 import ast
 import builtins
+import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -13,6 +14,8 @@ from contextlib import suppress
 from importlib.machinery import SourceFileLoader
 from importlib.util import decode_source
 from typing import Any, TypeVar
+
+from IPython.core import interactiveshell
 
 from lab_utils.checking import observe
 from labkit.sandbox.shell import shell
@@ -38,10 +41,16 @@ def listen(note: Callable[[BaseException, bool], None], readable: Callable[[str]
         note(error, False)
         return describe(error)
 
-    def compile_own_module(loader: Any, data: Any, path: Any, *more: Any, **options: Any) -> Any:
-        if isinstance(data, bytes) and str(path).startswith(scratch):
-            data = telling(ast.parse(readable(decode_source(data)), path))
-        return compile_module(loader, data, path, *more, **options)
+    def adapted(code: Any, path: Any) -> Any:
+        if isinstance(code, bytes) and os.path.abspath(path).startswith(scratch):
+            return telling(ast.parse(readable(decode_source(code)), path))
+        return code
+
+    def compile_own_module(loader: Any, code: Any, path: Any, *more: Any, **options: Any) -> Any:
+        return compile_module(loader, adapted(code, path), path, *more, **options)
+
+    def compile_for_run(code: Any, path: Any, *more: Any, **options: Any) -> Any:
+        return compile(adapted(code, path), path, *more, **options)
 
     def parse_for_a_magic(source: str, filename: str = "<unknown>", symbol: str = "exec") -> ast.AST:
         return telling(ast.parse(readable(source), filename, symbol))
@@ -51,6 +60,7 @@ def listen(note: Callable[[BaseException, bool], None], readable: Callable[[str]
     observe.describe = describe_an_answers_error
     SourceFileLoader.source_to_code = compile_own_module  # type: ignore[method-assign, assignment]
     shell().compile.ast_parse = parse_for_a_magic
+    vars(interactiveshell)["compile"] = compile_for_run  # %run has no hook of its own
 
 
 def telling(tree: Node) -> Node:

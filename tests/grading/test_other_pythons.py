@@ -182,6 +182,7 @@ def test_the_difference_may_lie_outside_the_answer(fate, half, wanted):
     assert fate(answering(f"HALF = half()\n{body}").add(f"def half():\n    return {half}")) == wanted
     module = f"import numpy as np\nHALF = {half}"
     assert fate(answering(body).add("from helpers import HALF"), helpers=module) == wanted
+    assert fate(answering(body).add("%run helpers.py"), helpers=module) == wanted
 
 
 @pytest.mark.parametrize(("line", "wanted"), [("np.trapz(x)", "earns"), ("x.tostring()", "waits")])

@@ -10,6 +10,8 @@ from importlib.util import decode_source
 from pathlib import PurePosixPath
 from typing import Any
 
+import msgspec
+
 from labkit.common import markup, notebook, setup_cell
 from labkit.grader import colab_script
 from labkit.sandbox.protocol import Environment
@@ -86,7 +88,7 @@ def is_notebook(name: str) -> bool:
 
 def _notebook(name: str, content: bytes) -> list[HandedIn]:
     try:
-        raw = json.loads(content)
+        raw = _json(content)
     except (ValueError, RecursionError) as error:
         raise _why_not_json(name, content, error) from None
     if not isinstance(raw, dict) or not isinstance(raw.get("cells"), list):
@@ -97,6 +99,14 @@ def _notebook(name: str, content: bytes) -> list[HandedIn]:
         HandedIn(_kind(cell), text_of(cell.get("source")), _grade_id(cell), _id(cell), cell, made_in)
         for cell in cells
     ]
+
+
+def _json(content: bytes) -> Any:
+    """Parse JSON. msgspec is the quicker, and `json` also takes NaN, a byte-order mark and UTF-16."""
+    try:
+        return msgspec.json.decode(content)
+    except (msgspec.DecodeError, ValueError):
+        return json.loads(content)
 
 
 def _environment(metadata: Any) -> Environment:

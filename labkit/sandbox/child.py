@@ -121,14 +121,15 @@ class Child:
         self.send(at=step)
         return True
 
-    def end_step(self) -> None:
+    def end_step(self, may_have_written: bool = True) -> None:
         """Report the limits that a step met. If it used a resource up, the process must start again."""
         met, self.limits_met = self.limits_met, {}
         for limit, is_uncaught in met.items():
             if is_uncaught:
                 self.stop(limit)
             self.send(survived=limit)
-        if limits.overfull(self.scratch):  # which it also seems to be when no file can be opened
+        # The folder also seems overfull when no file can be opened.
+        if may_have_written and limits.overfull(self.scratch):
             self.stop(Limit.OPEN_FILES if Limit.OPEN_FILES in met else Limit.DISK)
 
     def read_program(self) -> list[Line]:
@@ -165,7 +166,7 @@ class Child:
                 if printed.tell() > limits.CELL_TEXT:
                     self.limits_met[Limit.CELL_TEXT] = False
                     printed.most = printed.truncate(printed.seek(limits.CELL_TEXT))
-                self.end_step()
+                self.end_step(may_have_written=not _writes_no_file(line))
                 # Where a statement hung or asked for input, the student would have interrupted the cell.
                 has_ended = errors or Step(Activity.RUN, line.cell, line.number) in self.skip
                 if has_ended and self.request["pace"] == Pace.FAITHFUL:
@@ -317,6 +318,13 @@ class Child:
 def _is_definition(statement: Statement) -> bool:
     kinds = (*statements.DEFINITIONS, ast.Assign, ast.AnnAssign)
     return isinstance(statement.node, kinds) or "check" in statement.names.reads
+
+
+def _writes_no_file(line: Line) -> bool:
+    """Whether a line is a plain `def`, or a check, which has looked at the folder itself."""
+    return not line.statement or (
+        isinstance(line.statement.node, ast.FunctionDef) and line.statement.is_plain
+    )
 
 
 def _packages(node: ast.Import | ast.ImportFrom) -> list[str]:

@@ -14,7 +14,7 @@ from labkit.sandbox.statements import Names, Statement
 KERNEL_NAMES = {*vars(builtins), "display", "get_ipython"}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Line:
     """A statement in its place in the notebook, or with no statement, one of the lab's check cells."""
 
@@ -25,23 +25,15 @@ class Line:
     statement: Statement | None
     exercise: str = ""
 
-    @cached_property
-    def names(self) -> Names:
-        return self.statement.names if self.statement else Names(reads={self.exercise})
-
-    @property
-    def reads(self) -> set[str]:
-        return self.names.reads
-
-    @cached_property
-    def writes(self) -> set[str]:
-        if self.author is Author.DISPLAY:  # the lab's own drawing changes no data
-            return self.names.binds
-        return self.names.binds | self.names.mutates | self.names.changes_when_called
-
-    @property
-    def is_opaque(self) -> bool:
-        return self.author is Author.STUDENT and self.names.opaque
+    def __post_init__(self) -> None:
+        names = self.statement.names if self.statement else Names(reads={self.exercise})
+        is_students = self.author is Author.STUDENT
+        self.names, self.reads, self.writes = names, names.reads, names.binds
+        if self.author is not Author.DISPLAY:  # the lab's own drawing changes no data
+            self.writes = names.binds | names.mutates | names.changes_when_called
+        self.is_opaque = is_students and names.opaque
+        # Whether it is the student's, and does more than define something.
+        self.is_stateful = is_students and self.statement is not None and not self.statement.is_plain
 
     @cached_property
     def quoted_names(self) -> set[str]:
@@ -51,15 +43,11 @@ class Line:
         texts = [part.value for part in ast.walk(self.statement.node) if isinstance(part, ast.Constant)]
         return {word for text in texts if isinstance(text, str) for word in re.findall(r"\w+", text)}
 
-    @cached_property
-    def is_stateful(self) -> bool:
-        """Whether it is the student's, and does more than define something."""
-        return self.author is Author.STUDENT and self.statement is not None and not self.statement.is_plain
-
 
 class Plan:
     def __init__(self, lines: list[Line]) -> None:
         self.lines = lines
+        self._opaque = {line for line in lines if line.is_opaque}
         self._writers: dict[str, list[Line]] = defaultdict(list)
         for line in lines:
             for name in line.writes:
@@ -79,7 +67,7 @@ class Plan:
 
     def quick(self) -> list[Line]:
         """Every check and what it depends on. A helper that is defined too late for its check moves up."""
-        opaque_cells = {line.cell for line in self.lines if line.is_opaque}
+        opaque_cells = {line.cell for line in self._opaque}
         if opaque_cells:  # it may read any name, too
             opaque_cells |= {line.cell for line in self.lines if line.author is Author.READY}
         roots = {*self._checks(), *(line for line in self.lines if line.cell in opaque_cells)}
@@ -112,7 +100,7 @@ class Plan:
 
     def sources_of(self, exercise: str) -> set[Line]:
         """The statements, anywhere in the notebook, that may have a hand in an exercise's answer."""
-        return self._sources({exercise}, len(self.lines)) | {line for line in self.lines if line.is_opaque}
+        return self._sources({exercise}, len(self.lines)) | self._opaque
 
     def is_self_contained(self, exercise: str) -> bool:
         """Whether an answer is made of definitions that nothing replaces, so that every run must agree."""

@@ -18,6 +18,7 @@ LIBRARIES = frozenset({"np", "plt", "plots", "tf", "keras"})
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 IMPORTS = (ast.Import, ast.ImportFrom)
+LEAVES = (ast.Constant, ast.expr_context, ast.operator, ast.unaryop, ast.cmpop)
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, *IMPORTS)
 
 
@@ -80,15 +81,14 @@ def _names_in(nodes: list[ast.AST]) -> Names:
 
 
 def _visit(node: ast.AST, names: Names) -> None:
+    if type(node) is ast.Name:  # the commonest by far, and `match` is slow
+        (names.reads if type(node.ctx) is ast.Load else names.binds).add(node.id)
+        return
+    if isinstance(node, LEAVES):
+        return
     match node:
-        case ast.Name(id=name, ctx=ast.Load()):
-            names.reads.add(name)
-            return
-        case ast.Name(id=name):
-            names.binds.add(name)
-            return
-        case ast.Constant():
-            return
+        case ast.BinOp() | ast.Tuple() | ast.Assign() | ast.Return():
+            pass
         case ast.Call(func=ast.Attribute(value=ast.Call(func=ast.Name(id="get_ipython")))):
             _visit_magic(node, names)
             return

@@ -3,16 +3,28 @@
 Nothing here may start a thread, which no fork would have.
 """
 
+import json
 import os
 import sys
 import tempfile
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
-from lab_utils.checking.earning import observe_visible
+from lab_utils.checking.earning import observe_own_work, observe_visible
 from lab_utils.checking.records import Record
+from labkit.sandbox import statements
+from labkit.sandbox.plan import Line, Plan
+from labkit.sandbox.protocol import Author
 from labkit.sandbox.shell import shell
+
+ROUNDS = 10
+ANSWER = """
+def answer(x):
+    errors = np.column_stack([x @ x[0], np.ones(len(x))]) - np.sum(x, axis=0)
+    return np.mean(errors**2), np.std(x, axis=0), [float(row.max()) for row in x], {"m": len(x)}, answer is x
+"""
 
 
 def warm_up(known: dict[str, Record]) -> None:
@@ -21,10 +33,25 @@ def warm_up(known: dict[str, Record]) -> None:
     for record in known.values():
         if not record.probe:  # a probe may start a library's threads
             observe_visible(lambda *arguments: arguments, record)
+    _warm_up_checking()
     for library, warm in (("sklearn", _warm_up_scikit_learn), ("tensorflow", _warm_up_tensorflow)):
         if library in sys.modules:
             with suppress(Exception):  # this only saves time
                 warm()
+
+
+def _warm_up_checking() -> None:
+    """Read and check an answer of our own. Python rewrites a function's bytecode over its first calls."""
+    for number in range(ROUNDS):
+        source = f"{ANSWER}# {number}"
+        lines = [Line(0, 0, 0, Author.STUDENT, each) for each in statements.parse(source)[1]]
+        plan = Plan([*lines, Line(1, 1, 0, Author.CHECK, None, "answer")])
+        plan.quick()
+        plan.is_self_contained("answer")
+        scope: dict[str, Any] = {"np": np, "__name__": "__main__"}
+        exec(source, scope)
+        case = {"x": {"array": [[1.0, 2.0], [3.0, 5.0]], "dtype": "<f8"}}
+        json.loads(json.dumps(observe_own_work(scope["answer"], [case], None)))
 
 
 def _warm_up_scikit_learn() -> None:

@@ -18,6 +18,7 @@ LIBRARIES = frozenset({"np", "plt", "plots", "tf", "keras"})
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 IMPORTS = (ast.Import, ast.ImportFrom)
+LEAVES = (ast.Constant, ast.expr_context, ast.operator, ast.unaryop, ast.cmpop)
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, *IMPORTS)
 
 
@@ -31,6 +32,7 @@ class Names:
     attributes: set[str] = field(default_factory=set)
     imports: list[ast.Import | ast.ImportFrom] = field(default_factory=list)  # inside functions too
     opaque: bool = False  # it may bind names that do not show
+    catches: bool = False  # it may keep an error to itself
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,15 +81,14 @@ def _names_in(nodes: list[ast.AST]) -> Names:
 
 
 def _visit(node: ast.AST, names: Names) -> None:
+    if type(node) is ast.Name:  # the commonest by far, and `match` is slow
+        (names.reads if type(node.ctx) is ast.Load else names.binds).add(node.id)
+        return
+    if isinstance(node, LEAVES):
+        return
     match node:
-        case ast.Name(id=name, ctx=ast.Load()):
-            names.reads.add(name)
-            return
-        case ast.Name(id=name):
-            names.binds.add(name)
-            return
-        case ast.Constant():
-            return
+        case ast.BinOp() | ast.Tuple() | ast.Assign() | ast.Return():
+            pass
         case ast.Call(func=ast.Attribute(value=ast.Call(func=ast.Name(id="get_ipython")))):
             _visit_magic(node, names)
             return
@@ -101,6 +102,8 @@ def _visit(node: ast.AST, names: Names) -> None:
             names.reads.add(name)
         case ast.Import() | ast.ImportFrom():
             _visit_import(node, names)
+        case ast.Try() | ast.TryStar() | ast.With():
+            names.catches = True
         case ast.Global():
             names.declared_global.update(node.names)
         case ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)):
@@ -149,6 +152,7 @@ def _visit_scope(node: ast.AST, outer: Names) -> None:
     outer.attributes |= inner.attributes
     outer.imports += inner.imports
     outer.opaque |= inner.opaque
+    outer.catches |= inner.catches
 
 
 def _visit_magic(call: ast.Call, names: Names) -> None:

@@ -19,6 +19,7 @@ PARTS = [
     "causes",
     "commands",
     "grading",
+    "previous",
     "marking",
     "scaling",
     "confinement",

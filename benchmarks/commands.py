@@ -24,7 +24,6 @@ def times(root: Path, lab: str, large: bool) -> dict[str, float]:
     found = {
         "--help": labs("--help"),
         "start": serving(root, "start"),
-        "formgrader": serving(root, "formgrader"),
     }
     for name in RUNNABLE if large else [lab]:
         (root / "my-labs" / name / f"{name}.ipynb").write_bytes(bytes(Work(name)))

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -41,7 +42,8 @@ def row(lab: str, count: int) -> list[str]:
         whole = time.perf_counter() - began
         finish(grader)
         require_scores(course, lab, wanted)
-        handed_in, kept = (size_of(course.grading / name) for name in ("submitted", ""))
+        with zipfile.ZipFile(course.root / "download.zip") as download:
+            handed_in, kept = sum(each.file_size for each in download.infolist()), size_of(course.grading)
     sizes = [f"{size / 2**20:,.0f} MiB" for size in (peak, handed_in, kept)]
     return [f"{count:,}", f"{whole:.1f} s", f"{whole / count * 1e3:.1f} ms", *sizes]
 

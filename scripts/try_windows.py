@@ -182,11 +182,10 @@ def grade() -> None:
 
 
 def stop_grading() -> None:
-    graded = Path("grading/autograded")
-    before = scores()
-    shutil.rmtree(graded)
+    record, before = Path("grading/attempts.db"), scores()
+    written = record.stat().st_mtime_ns
     with ended_by_ctrl_c(["grade", LAB, "--no-sandbox", "--force", "--jobs=1"], "labs: stopped") as command:
-        wait_for(lambda: any(graded.glob("*/*/*.ipynb")), command)
+        wait_for(lambda: record.stat().st_mtime_ns != written, command)
     run_py("grade", LAB, "--no-sandbox")
     assert scores() == before
 

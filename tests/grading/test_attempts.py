@@ -16,6 +16,7 @@ from labkit.instructor.store.attempts import Attempt, Origin
 from labkit.instructor.store.database import split_at_long_strings
 from labkit.instructor.store.decisions import Collect, Step, Undo
 from tests.support.course import FULL, LAB, NO_HALF, QUESTION, Work, cost
+from tests.support.pretend import Sketch
 
 RIGHT, WRONG, LOST = bytes(Work()), bytes(Work().answer(cost(NO_HALF))), FULL - 4
 
@@ -209,3 +210,10 @@ def test_undo_takes_the_last_step_that_the_instructor_has_seen(course):
     course.hand_in("ana", {"ana.ipynb": RIGHT})
     assert "Undid step 2" in course.labs("undo", LAB)
     assert [float(row["score"]) for row in course.rows().values()] == [FULL, LOST]
+
+
+def test_files_past_an_attempts_limit_leave_a_note(pretend):
+    files = {"a.ipynb": Sketch()} | {f"{number}.csv": b"1" for number in range(201)}
+    pretend.hand_in("ana", files)
+    pretend.collect({f"bo/{name}": content for name, content in files.items()})
+    assert ["2 of its files were left out" in row["note"] for row in pretend.rows().values()] == [True, True]

@@ -144,6 +144,7 @@ def _attempt(store: Store, download: Download, student: str, origin: Origin, the
         origin,
         sorted(handed_in),
         theirs[0].section,
+        left_out=len(handed_in.keys() & download.unplaced.keys()),
         time_is_unsure=not timestamp and any(where.time_is_unsure for where in theirs),
     )
 

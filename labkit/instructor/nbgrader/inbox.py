@@ -57,7 +57,7 @@ def take_in(course: Course, store: Store, lab: str, counting: dict[str, Entry]) 
     for student in with_new_work(store, lab, touched):
         folder = folders.read(course.folder("submitted", student, lab))
         digests = {name: store.add_file(content) for name, content in folder.files.items()}
-        attempt = Attempt(student, digests, folder.timestamp)
+        attempt = Attempt(student, digests, folder.timestamp, left_out=folder.left_out)
         attempts.append(_as_edit(attempt, counting[student]) if student in counting else attempt)
     for student, seen in touched.items():
         store.add_seen(lab, student, seen)
@@ -75,5 +75,5 @@ def _as_edit(attempt: Attempt, counting: Entry) -> Attempt:
     edited = counting.attempt
     files = attempt.files or edited.files
     if attempt.timestamp in ("", timestamp_of(counting)):
-        return replace(edited, files=files, paths=[])
+        return replace(edited, files=files, paths=[], left_out=attempt.left_out)
     return replace(attempt, files=files, attachment=edited.attachment, origin=edited.origin)

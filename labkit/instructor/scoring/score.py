@@ -95,6 +95,8 @@ def _weigh_attempt(standing: Standing, chosen: Chosen, evidence: Evidence) -> No
         standing.remarks.append(chosen.note)
     if evidence.history and (lost := result_in_force(evidence.history, evidence.accepted)[1]):
         standing.waits.append(lost)
+    if left_out := chosen.entry.attempt.left_out:
+        standing.remarks.append(f"it has too many files or bytes, so {left_out} of its files were left out")
     if chosen.number > 1 and chosen.result.exercises and not chosen.result.is_begun:
         standing.remarks.append(f"attempt {chosen.number} has no exercise begun, and there are earlier ones")
 

@@ -33,6 +33,7 @@ class Attempt:
     paths: list[str] = field(default_factory=list)  # in the download
     section: str = ""  # of the class, where a folder's name gave it
     time_is_unsure: bool = False  # the download gave a time in a form that we cannot rely on
+    left_out: int = 0  # files past an attempt's limits
 
     @cached_property
     def work(self) -> str:

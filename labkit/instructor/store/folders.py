@@ -17,6 +17,7 @@ MOST_BYTES = 4 * FILE_SIZE
 class Folder:
     files: Files
     timestamp: str
+    left_out: int = 0  # files past the limits
 
     @property
     def digest(self) -> str:
@@ -37,7 +38,7 @@ def read(folder: Path) -> Folder:
         if room > 0:
             found[path.relative_to(folder).as_posix()] = content = archives.read_file(path, FILE_SIZE)
             room -= len(content)
-    return Folder(found, timestamp)
+    return Folder(found, timestamp, len(paths) - len(found))
 
 
 def as_timestamp(content: bytes) -> str:

@@ -1,0 +1,103 @@
+"""Grading and the instructor's commands beside the previous release, in turns, on the same class."""
+
+import compileall
+import io
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from benchmarks.grading import CLASS, ROUNDS, require_scores, with_a_download
+from benchmarks.timing import seconds, table
+from tests.support.course import LAB, QUESTION, ROOT
+from tests.support.labs import RUNNABLE
+
+PREVIOUS = "8b8015c"
+COMMANDS = {
+    "export": ["export", LAB, "-o", "out.csv"],
+    "export --into": ["export", LAB, "-o", "out.csv", "--into", "sheet.csv", "--partial"],
+    "export --all": ["export", "--all", "-o", "out.csv"],
+    "due": ["due", LAB, "2026-12-07"],
+    "due --student": ["due", LAB, "2026-12-09", "--student", "1001"],
+    "score": ["score", LAB, "1002", QUESTION, "2"],
+    "accept": ["accept", LAB, "--all"],
+    "drop": ["drop", LAB, "cost_grid"],
+    "pair": ["pair", LAB, "1003", "1004"],
+    "join": ["join", "1005", "1006"],
+    "roster": ["roster", "sheet.csv"],
+    "attempts": ["attempts", LAB],
+    "choose": ["choose", LAB, "1007", "1"],
+}
+
+
+@dataclass(frozen=True)
+class Version:
+    code: Path
+    course: Path
+
+    def labs(self, *words: object) -> float:
+        """The seconds that a whole command takes."""
+        command = [sys.executable, "-P", "-m", "labkit", *map(str, words)]
+        environment = os.environ | {"PYTHONPATH": str(self.code)}
+        run = partial(
+            subprocess.run, command, cwd=self.course, env=environment, capture_output=True, check=True
+        )
+        return seconds(run)
+
+    def grade_afresh(self, lab: str) -> float:
+        shutil.rmtree(self.course / "grading", ignore_errors=True)
+        return self.labs("grade", lab, "download.zip")
+
+
+def previous_release(folder: Path) -> Version:
+    """Its code and its own labs, compiled. It runs on our packages, which are pinned alike."""
+    archive = subprocess.run(["git", "archive", PREVIOUS], cwd=ROOT, capture_output=True, check=True).stdout
+    with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
+        tar.extractall(folder, filter="data")
+    for package in ("labkit", "lab_utils"):
+        compileall.compile_dir(folder / package, quiet=2)
+    return Version(folder, folder)
+
+
+def grading(theirs: Version, folder: Path, lab: str) -> tuple[Version, list[str]]:
+    course, wanted = with_a_download(folder, lab, CLASS)
+    shutil.copy(course.root / "download.zip", theirs.course)
+    ours = Version(ROOT, course.root)
+    rounds = [(theirs.grade_afresh(lab), ours.grade_afresh(lab)) for _ in range(ROUNDS)]
+    require_scores(course, lab, wanted)
+    return ours, _row(lab, rounds)
+
+
+def commands(theirs: Version, ours: Version) -> list[list[str]]:
+    rows = "".join(f'"S, {number}",{number},\n' for number in range(1000, 1000 + CLASS))
+    for version in (theirs, ours):
+        (version.course / "sheet.csv").write_text(f"Student,ID,{LAB} (5)\nPoints Possible,,20\n{rows}")
+    return [
+        _row(f"`{name}`", [(theirs.labs(*words), ours.labs(*words)) for _ in range(ROUNDS)])
+        for name, words in COMMANDS.items()
+    ]
+
+
+def _row(name: str, rounds: list[tuple[float, float]]) -> list[str]:
+    before, now = map(min, zip(*rounds, strict=True))
+    each = ", ".join(f"{theirs / ours:.2f}×" for theirs, ours in rounds)
+    return [name, f"{before:.2f} s", f"{now:.2f} s", f"**{before / now:.2f}×**", each]
+
+
+def main(labs: list[str] = RUNNABLE) -> None:
+    headings, rows, command_rows = [PREVIOUS, "Now", "Ratio", "In each round"], [], []
+    with tempfile.TemporaryDirectory() as folder:
+        theirs = previous_release(Path(folder, "previous"))
+        for lab in labs:
+            ours, row = grading(theirs, Path(folder), lab)
+            rows.append(row)
+            if lab == LAB:
+                command_rows = commands(theirs, ours)
+            shutil.rmtree(ours.course)
+    table([f"Grading {CLASS}", *headings], rows)
+    table([f"With {CLASS} students", *headings], command_rows)

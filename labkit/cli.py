@@ -112,7 +112,7 @@ def parser() -> argparse.ArgumentParser:
         return sub
 
     add = grading_command(
-        f"{INSTRUCTOR}.grading.grade", "collect submissions, and grade what is new or changed"
+        f"{INSTRUCTOR}.collecting.grade", "collect submissions, and grade what is new or changed"
     ).add_argument
     add("path", metavar="PATH", nargs="?", type=Path, help="an LMS download, a folder or one notebook")
     add("--by", choices=["folder", "file"], help="what one student is, where the names in PATH leave doubt")
@@ -144,7 +144,9 @@ def parser() -> argparse.ArgumentParser:
         "student", metavar="STUDENT"
     )
 
-    grading_command(f"{INSTRUCTOR}.grading.adopt", "grade the class on the course's newer version of a lab")
+    grading_command(
+        f"{INSTRUCTOR}.collecting.adopt", "grade the class on the course's newer version of a lab"
+    )
 
     add = command(
         f"{INSTRUCTOR}.deciding.accept", "take the grader's result where a score waits for you", lab=True

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
-import dateutil.parser
-
 # What nbgrader's exchange writes after a time, through %Z: letters, or where a zone has none, +08 or -0330.
 ZONE = re.compile(r"(?<=\d) +([A-Za-z]{3,5}|[+-]\d\d(?::?\d\d)?|\w+/[\w/+-]+)$")
 
@@ -24,6 +22,8 @@ class Clock:
 
     def parse_timestamp(self, text: str) -> datetime | None:
         """A timestamp.txt, or None if it is not a time in a zone that we can be sure of."""
+        import dateutil.parser  # slow to load, and most commands read no timestamp
+
         named = ZONE.search(text)
         try:
             bare = text[: named.start()] if named else text

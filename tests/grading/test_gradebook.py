@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 from nbgrader.api import Gradebook
 
-from labkit.instructor.grading import batch
+from labkit.instructor.grading import examiner
 from tests.support.course import LAB, QUESTION, Work
 from tests.support.marking import Marker, session
 from tests.support.pretend import Sketch
@@ -69,9 +69,9 @@ def test_a_copy_that_is_put_back_brings_nothing_in_twice(marked):
 
 
 def test_a_mark_set_during_grading_is_kept_and_is_about_the_answer_that_was_shown(marked, monkeypatch):
-    examine = batch.Examiner.examine
+    examine = examiner.Examiner.examine
     monkeypatch.setattr(
-        batch.Examiner, "examine", lambda *each: marked.mark("ana", QUESTION, 2) or examine(*each)
+        examiner.Examiner, "examine", lambda *each: marked.mark("ana", QUESTION, 2) or examine(*each)
     )
     marked.collect({"Lab 2_ana_attempt_2026-12-08-11-00-00_a.ipynb": Sketch(words="No.")})
     assert mark_of(marked) == "2"

@@ -19,7 +19,7 @@ from labkit.common import notebook
 from labkit.common.course import Course
 from labkit.instructor.gradescope import archive
 from labkit.instructor.grading import folder, giving
-from labkit.instructor.grading.examiner import Options
+from labkit.instructor.grading.options import Options
 
 ROOT = Path(__file__).resolve().parents[2]
 LAB = "02-cost"

@@ -6,7 +6,7 @@ import sys
 import uuid
 from contextlib import closing, contextmanager
 
-from labkit.instructor.grading.examiner import Options
+from labkit.instructor.grading.options import Options
 from labkit.instructor.marking.classroom import Classroom
 from labkit.instructor.marking.links import Links
 from labkit.instructor.marking.session import Request, Session

@@ -8,7 +8,7 @@ from unittest.mock import patch
 from labkit.common import files
 from labkit.grader import bundle
 from labkit.grader.verdicts import Examined, Result, State, Status, Verdict
-from labkit.instructor.grading import batch
+from labkit.instructor.grading import examiner
 from tests.support.course import LAB, QUESTION
 
 HANDOUT = bundle.shipped(LAB).lab
@@ -58,4 +58,4 @@ class Examiner(AbstractContextManager):
 
 
 def pretend_grader():
-    return patch.object(batch, "Examiner", Examiner)
+    return patch.object(examiner, "Examiner", Examiner)

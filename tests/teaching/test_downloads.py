@@ -15,7 +15,7 @@ from labkit.common.errors import LabsError
 from labkit.grader import bundle
 from labkit.instructor.grading import collect, folder
 from labkit.instructor.grading.batch import Batch
-from labkit.instructor.grading.examiner import Options
+from labkit.instructor.grading.options import Options
 from labkit.instructor.lms import download
 from labkit.instructor.lms.matcher import Directory
 from labkit.instructor.lms.system import Listing, recognise

@@ -1,4 +1,4 @@
-"""Commands that change which work counts, or on what. Each ends by grading what that makes new."""
+"""Commands that change which work counts. Each ends by grading what that makes new."""
 
 import shlex
 import sys
@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 from statistics import median
 
 from labkit.instructor.commands.terminal import (
@@ -18,63 +17,47 @@ from labkit.instructor.commands.terminal import (
     say_list,
     say_step,
 )
-from labkit.instructor.grading import deciding, giving
+from labkit.instructor.grading import deciding
 from labkit.instructor.grading.batch import Batch
-from labkit.instructor.grading.collect import CollectionReport, collect
-from labkit.instructor.grading.examiner import Options
 from labkit.instructor.grading.open_lab import OpenLab
-from labkit.instructor.nbgrader import inbox
+from labkit.instructor.grading.options import Options
 from labkit.instructor.scoring.standing import Standing, needing_attention
 from labkit.instructor.store.decisions import Collect, Step
 
 
-def grade(args: Namespace) -> None:
-    with _then_grade(args, refresh=True) as batch:
-        if args.path:
-            collected = collect(batch.lab, batch.examiner.handout, args.path, args.by)
-            _say_collected(collected, args.path, batch.lab)
-
-
 def choose(args: Namespace) -> None:
-    with _then_grade(args) as batch:
-        say_step(deciding.choose(batch.lab, args.student, args.attempt))
+    with lab_to_change(args) as lab, then_grade(lab, args):
+        say_step(deciding.choose(lab, args.student, args.attempt))
 
 
 def remove(args: Namespace) -> None:
-    with _then_grade(args) as batch:
-        say_step(deciding.remove(batch.lab, args.student))
+    with lab_to_change(args) as lab, then_grade(lab, args):
+        say_step(deciding.remove(lab, args.student))
 
 
 def undo(args: Namespace) -> None:
-    with _then_grade(args) as batch:
-        step = deciding.step_to_undo(batch.lab, args.step)
-        undoing = deciding.undo(batch.lab, step)
+    with lab_to_change(args) as lab, then_grade(lab, args):
+        step = deciding.step_to_undo(lab, args.step)
+        undoing = deciding.undo(lab, step)
         say(f"Undid step {step.number}, which {step.says}. Undoing step {undoing.number} brings it back.")
 
 
-def adopt(args: Namespace) -> None:
-    with _then_grade(args) as batch:
-        step, differences = giving.adopt(batch.lab)
-        say_list(f"Step {step.number} {step.says}:", differences)
-
-
 @contextmanager
-def _then_grade(args: Namespace, refresh: bool = False) -> Iterator[Batch]:
+def then_grade(lab: OpenLab, args: Namespace, refresh: bool = False) -> Iterator[Batch]:
     """Take in submitted/, let the block add to the record, and grade what then has no result."""
-    with lab_to_change(args) as lab, _progress_bar(lab.name) as progress:
-        with Batch(lab, replace(Options.given(args, lab.course), progress=progress)) as batch:
-            if refresh or (not lab.record.given and inbox.folders_in(lab.course, lab.name)):
-                giving.give_for_grading(lab)
-            before = lab.scored.everyone
-            by_hand = batch.take_in_submitted()
-            if by_hand:
-                lab.store.commit()
-                say_step(by_hand)
-            yield batch
-            batch.grade(refresh)
-        _say_passed_over(lab, by_hand)
-        _summarise(lab, before, len(batch.examined))
-    batch.require_no_faults()
+    before, options = lab.scored.everyone, Options.given(args, lab.course)
+    with _progress_bar(lab.name) as progress, Batch(lab, replace(options, progress=progress)) as batch:
+        by_hand = batch.take_in_submitted() if lab.record.given else None
+        if by_hand:
+            lab.store.commit()
+            say_step(by_hand)
+        yield batch
+        batch.grade(refresh)
+    _say_passed_over(lab, by_hand)
+    _summarise(lab, before, len(batch.examined))
+    if batch.faults:
+        lab.term.publish()  # the rest of the class is graded
+        batch.require_no_faults()
 
 
 @contextmanager
@@ -91,32 +74,6 @@ def _progress_bar(name: str) -> Iterator[Callable[[int, int], None]]:
     ) as bar:
         task = bar.add_task(name, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
-
-
-def _say_collected(collected: CollectionReport, path: Path, lab: OpenLab) -> None:
-    whose = collected.students[0] if len(collected.students) == 1 else f"{len(collected.students)} students"
-    origin = f"a {collected.lms} download" if collected.lms else path
-    step = f"as step {collected.number}" if collected.number else "as once before"
-    say(f"Collected the work of {whose} from {origin}, {step}.")
-    for name, why in collected.unplaced.items():
-        say(f"  Not placed: {name}: {why}.")
-    label = lab.students.label
-    notes = {
-        "Read as folders of students, and not as one student each:": collected.classes,
-        "Their attempts cannot be put in order, so the best copy among them counts:": list(
-            map(label, collected.unordered)
-        ),
-        "A later attempt was collected before, for": list(map(label, collected.outdated)),
-        "Removed from this lab, and so not graded:": list(map(label, collected.removed)),
-        "A new attempt replaces an earlier one, for": [
-            f"{who} (step {at})" for who, at in collected.replaced.items()
-        ],
-    }
-    for note, names in notes.items():
-        if names:
-            say(f"  {note} {', '.join(names)}.")
-    if collected.replaced and not collected.lms:
-        say(f"  If that is another person's, run `labs undo {lab.name} {collected.number}`, and rename one.")
 
 
 def _say_passed_over(lab: OpenLab, by_hand: Step | None) -> None:

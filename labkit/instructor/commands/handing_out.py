@@ -12,8 +12,8 @@ from labkit.common.errors import LabsError
 from labkit.instructor import outputs
 from labkit.instructor.commands.terminal import say, say_handed_out, say_if_outdated, say_remarks
 from labkit.instructor.grading import causes, folder, giving
-from labkit.instructor.grading.examiner import Options
 from labkit.instructor.grading.open_lab import OpenLab
+from labkit.instructor.grading.options import Options
 
 
 def release(args: Namespace) -> None:

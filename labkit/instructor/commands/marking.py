@@ -18,7 +18,7 @@ from labkit.common.course import Course
 from labkit.common.errors import LabsError
 from labkit.instructor.commands.terminal import say, say_if_outdated
 from labkit.instructor.grading import folder
-from labkit.instructor.grading.examiner import Options
+from labkit.instructor.grading.options import Options
 from labkit.instructor.marking import server
 from labkit.instructor.marking.classroom import Classroom
 from labkit.instructor.marking.links import Links

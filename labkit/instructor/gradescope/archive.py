@@ -22,7 +22,7 @@ SCRIPTS = ("setup.sh", "run_autograder", "fetch_python.py")
 def class_bundle(lab: OpenLab) -> Bundle:
     """The very bundle that `labs grade` uses in this course."""
     with giving.edition_of(lab) as edition:
-        cases = bundles.HiddenCases(edition, lab.outline, lab.store, giving.seed_for(lab))
+        cases = bundles.HiddenCases(edition, lab.outline, lab.store, lab.seed())
         with closing(cases):
             return cases.put_into(bundles.read(edition, lab.name))
 

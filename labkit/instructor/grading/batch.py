@@ -5,19 +5,22 @@ import time
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from labkit.common import files
 from labkit.common.archives import TIMESTAMP
 from labkit.common.errors import GraderFault, LabsError
 from labkit.grader import version
 from labkit.grader.verdicts import Examined
-from labkit.instructor.grading import giving
-from labkit.instructor.grading.examiner import Examiner, Options
 from labkit.instructor.grading.open_lab import OpenLab
+from labkit.instructor.grading.options import Options
 from labkit.instructor.nbgrader import inbox
 from labkit.instructor.store.attempts import Attempt
 from labkit.instructor.store.database import Graded
 from labkit.instructor.store.decisions import Collect, Source, Step
+
+if TYPE_CHECKING:
+    from labkit.instructor.grading.examiner import Examiner
 
 SAVE_EVERY = 0.5  # seconds; also the most finished work that a kill makes us repeat
 GRADED_FROM = ".attempt"  # in autograded/: which attempt and version the notebook shows
@@ -31,7 +34,9 @@ class Batch(ExitStack):
         self.faults: dict[str, GraderFault] = {}
 
     @cached_property
-    def examiner(self) -> Examiner:
+    def examiner(self) -> "Examiner":
+        from labkit.instructor.grading.examiner import Examiner  # slow to load, and most steps need none
+
         return self.enter_context(Examiner(self.lab, self.options))
 
     def take_in_submitted(self) -> Step | None:
@@ -89,7 +94,7 @@ class Batch(ExitStack):
 
     @cached_property
     def _seed(self) -> str:
-        return giving.seed_for(self.lab)
+        return self.lab.seed()
 
     @cached_property
     def _grader(self) -> str:

@@ -5,8 +5,9 @@ from dataclasses import replace
 from labkit.common.course import Course
 from labkit.grader.verdicts import Examined, Result, State
 from labkit.instructor.grading import folder
-from labkit.instructor.grading.examiner import Examiner, Options
+from labkit.instructor.grading.examiner import Examiner
 from labkit.instructor.grading.open_lab import OpenLab
+from labkit.instructor.grading.options import Options
 from labkit.sandbox.launch import CannotConfine
 
 

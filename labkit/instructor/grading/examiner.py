@@ -1,40 +1,20 @@
 """Running attempts through the grader, on the lab as it was given and with the class's hidden cases."""
 
-from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from labkit.common.course import Course
-from labkit.common.errors import GraderFault, LabsError
+from labkit.common.errors import GraderFault
 from labkit.grader import container, pools
 from labkit.grader.bundle import Bundle, Lab
 from labkit.grader.verdicts import Examined, Result, State, Verdict
 from labkit.instructor import bundles
 from labkit.instructor.grading import giving
 from labkit.instructor.grading.open_lab import OpenLab
+from labkit.instructor.grading.options import Options
 from labkit.instructor.store.attempts import Attempt
 from labkit.instructor.store.outline import Outline
-
-
-@dataclass(frozen=True)
-class Options:
-    force: bool = False
-    sandbox: bool = True
-    jobs: int | None = None
-    scheduler: str | None = None
-    notebooks: bool = False  # whether to write each one into autograded/, as nbgrader does
-    only: Callable[[str], bool] = lambda student: True
-    progress: Callable[[int, int], None] = lambda done, total: None
-
-    @classmethod
-    def given(cls, args: Namespace, course: Course) -> "Options":
-        sandbox = not args.no_sandbox and course.config.Labs.get("sandbox", True)
-        if args.scheduler and not sandbox:
-            raise LabsError(
-                "Work on a cluster is always confined, or it could reach the scheduler. Drop --no-sandbox."
-            )
-        return cls(getattr(args, "force", False), sandbox, args.jobs, args.scheduler)
 
 
 class Examiner(ExitStack):
@@ -47,7 +27,7 @@ class Examiner(ExitStack):
             edition = started.enter_context(giving.edition_of(lab))
             self._published = bundles.read(edition, lab.name)
             self._pool = started.enter_context(closing(_pool_for(lab.course, self._published.lab, options)))
-            cases = bundles.HiddenCases(edition, lab.outline, lab.store, giving.seed_for(lab))
+            cases = bundles.HiddenCases(edition, lab.outline, lab.store, lab.seed())
             self._cases = started.enter_context(closing(cases))
             self.push(started.pop_all())
 

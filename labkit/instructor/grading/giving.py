@@ -1,12 +1,11 @@
 """Which version of a lab the class has. Editing the course changes nothing until it is adopted."""
 
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from labkit.author import build
 from labkit.common import notebook
-from labkit.common.course import Course, seed_of
+from labkit.common.course import Course
 from labkit.common.errors import LabsError
 from labkit.grader.bundle import Bundle
 from labkit.instructor import bundles, editions
@@ -65,15 +64,6 @@ def bundle_of(lab: OpenLab) -> Bundle:
         return bundles.read(lab.course, lab.name)
     with editions.as_course(lab.store.files(kept)) as edition:
         return bundles.read(edition, lab.name)
-
-
-def seed_for(lab: OpenLab) -> str:
-    """What the lab's hidden cases are drawn from: c.Labs.secret, or else what they were drawn from before."""
-    before = lab.store.seed(lab.name)
-    seed = seed_of(lab.course.secret) if lab.course.secret else before or secrets.token_hex(32)
-    if seed != before:
-        lab.store.add_seed(lab.name, seed)
-    return seed
 
 
 def _keep(lab: OpenLab) -> Outline:

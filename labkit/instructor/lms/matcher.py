@@ -63,7 +63,7 @@ class Directory:
     def named_in(self, text: str, filler: Collection[str] = ()) -> Match:
         """Match text that holds a key or a name among other things. `filler` are words that name nobody."""
         whole = self.called(text)
-        if whole.people or whole.offers:
+        if whole.people or whole.offers or not self.people:
             return whole
         text, filler = words.DATE.sub("/", text), {*words.OF_ANYONE, *filler}
         clues = [self._by_key[key] for key in self._unmistakable_keys(text, filler)]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from labkit.common.course import Course
 from labkit.instructor.grading import causes, folder, giving
-from labkit.instructor.grading.examiner import Options
 from labkit.instructor.grading.open_term import OpenTerm
+from labkit.instructor.grading.options import Options
 from labkit.instructor.marking import likeness, piles
 from labkit.instructor.marking.links import Links
 from labkit.instructor.marking.piles import Kind, Stack

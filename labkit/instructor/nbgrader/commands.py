@@ -71,7 +71,7 @@ def _sandbox(app: Any) -> bool:
 def _generate_feedback(app: Any, course: Course, name: str) -> list["Standing"]:
     """Write the pages of the students who were asked for, and return their standings."""
     from labkit.instructor.grading import causes, folder
-    from labkit.instructor.grading.examiner import Options
+    from labkit.instructor.grading.options import Options
     from labkit.instructor.reports import pages
 
     causes.find_and_store(course, name, Options(sandbox=_sandbox(app)))
@@ -122,7 +122,7 @@ def _keys_in_exchange(lab: "OpenLab", student: str) -> set[str]:
 def _autograde(converter: Any, course: Course, name: str) -> None:
     from labkit.instructor.grading import changes, folder, giving
     from labkit.instructor.grading.batch import Batch
-    from labkit.instructor.grading.examiner import Options
+    from labkit.instructor.grading.options import Options
 
     wanted = partial(_is_wanted, converter)
     options = Options(converter.force, _sandbox(converter), notebooks=True, only=wanted)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from labkit.common import files
@@ -25,8 +25,11 @@ from labkit.instructor.store.decisions import CLASS, TERM, AddStudent, Decision,
 EPOCH = datetime(1970, 1, 1)  # an extension is stored as this plus its length
 SHOWN = "labs_shown (lab, student, part, field, value, PRIMARY KEY (lab, student, part, field))"
 SUBMISSIONS = "assignment a JOIN submitted_assignment s ON s.assignment_id = a.id"
-CELLS = f"""{SUBMISSIONS} JOIN submitted_notebook n ON n.assignment_id = s.id
-    JOIN base_cell c ON c.notebook_id = n.notebook_id"""
+# In this order, SQLite finds each row by an index.
+CELLS = """assignment a JOIN notebook b ON b.assignment_id = a.id
+    CROSS JOIN base_cell c ON c.notebook_id = b.id
+    CROSS JOIN submitted_notebook n ON n.notebook_id = b.id
+    JOIN submitted_assignment s ON s.id = n.assignment_id"""
 GRADES = f"{CELLS} JOIN grade g ON g.notebook_id = n.id AND g.cell_id = c.id WHERE a.name = ?"
 COMMENTS = f"{CELLS} JOIN comment m ON m.notebook_id = n.id AND m.cell_id = c.id WHERE a.name = ?"
 
@@ -44,8 +47,7 @@ class Field(StrEnum):
     HEAD = "head"  # the last step that was shown
 
 
-@dataclass(frozen=True)
-class Slot:
+class Slot(NamedTuple):
     field: str
     student: str = CLASS
     part: str = ""
@@ -195,7 +197,7 @@ class Changes:
         return replace(mark, points=value, items=[], marker="", time=now(), answer=self._answer(slot))
 
     def _answer(self, slot: Slot) -> str:
-        return str(self.shown.get(replace(slot, field=Field.ANSWER), ""))
+        return str(self.shown.get(slot._replace(field=Field.ANSWER), ""))
 
 
 def due_date(in_utc: str | None) -> SetDue:

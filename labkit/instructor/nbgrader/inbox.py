@@ -4,6 +4,7 @@ import os
 import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from labkit.common import archives, files
 from labkit.common.course import Course
@@ -12,6 +13,9 @@ from labkit.common.machine import long_path
 from labkit.instructor.scoring.attempts import Entry
 from labkit.instructor.store.attempts import Attempt
 from labkit.instructor.store.database import Seen, Store
+
+if TYPE_CHECKING:
+    from labkit.instructor.store.folders import Folder
 
 
 def folders_in(course: Course, lab: str) -> dict[str, Path]:
@@ -38,10 +42,14 @@ def changed(course: Course, store: Store, lab: str) -> dict[str, Seen]:
     for student, folder in folders_in(course, lab).items():
         stamp = stamp_of(folder)
         if student not in before or before[student].stamp != stamp:
-            from labkit.instructor.store import folders  # slow to load, and seldom needed
-
-            found[student] = Seen(stamp, folders.read(folder).digest)
+            found[student] = Seen(stamp, _read(folder).digest)
     return found
+
+
+def _read(folder: Path) -> "Folder":
+    from labkit.instructor.store import folders  # slow to load, and seldom needed
+
+    return folders.read(folder)
 
 
 def with_new_work(store: Store, lab: str, touched: dict[str, Seen]) -> list[str]:
@@ -51,11 +59,9 @@ def with_new_work(store: Store, lab: str, touched: dict[str, Seen]) -> list[str]
 
 def take_in(course: Course, store: Store, lab: str, counting: dict[str, Entry]) -> list[Attempt]:
     """Keep the files of each new or changed folder, and return those as attempts."""
-    from labkit.instructor.store import folders
-
     touched, attempts = changed(course, store, lab), []
     for student in with_new_work(store, lab, touched):
-        folder = folders.read(course.folder("submitted", student, lab))
+        folder = _read(course.folder("submitted", student, lab))
         digests = {name: store.add_file(content) for name, content in folder.files.items()}
         attempt = Attempt(student, digests, folder.timestamp, left_out=folder.left_out)
         attempts.append(_as_edit(attempt, counting[student]) if student in counting else attempt)

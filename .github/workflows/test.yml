@@ -19,6 +19,8 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0  # The upgrade tests pull from each release's commit.
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}

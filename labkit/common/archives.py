@@ -27,9 +27,9 @@ def is_litter(name: str) -> bool:
 
 
 def safe_name(name: str) -> str:
-    """A name that is one harmless path part on every system, and harmless in the formgrader's pages."""
+    """A name that is one harmless path part on every system, and in a page's link."""
     name = unicodedata.normalize("NFC", name.encode(errors="replace").decode())
-    # No # or %, which would break the formgrader's links; no leading dot, which would hide it.
+    # No # or %, which would break a link; no leading dot, which would hide it.
     clean = str(sanitize_filename(name.replace("#", "_").replace("%", "_"), "_", max_len=110)).lstrip(". ")
     if clean == name and clean not in ("", TIMESTAMP):
         return clean

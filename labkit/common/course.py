@@ -66,7 +66,7 @@ class Course:
         return self.root / "solutions" / ".stamps" / f"{lab}.json"
 
     def folder(self, step: str, student: str, lab: str) -> Path:
-        """One student's folder in nbgrader's layout: `step` is submitted, autograded, feedback or history."""
+        """One student's folder in nbgrader's layout: `step` is submitted, autograded or feedback."""
         return long_path(self.grading) / step / student / lab
 
     @property

@@ -13,7 +13,7 @@ from labkit.installer.packages import say, site_of
 
 # In the order of need. JupyterLab starts meanwhile, and comes to nbgrader last.
 IMPORTS = [
-    *("sqlalchemy.orm", "nbconvert", "IPython", "nbgrader", "jupytext"),
+    *("sqlalchemy.orm", "nbconvert", "IPython", "nbgrader"),
     *("ipykernel.kernelapp", "ipykernel.debugger", "matplotlib.pyplot", "matplotlib_inline.backend_inline"),
     *("ipywidgets", "anywidget", "mpl_toolkits.mplot3d", "numpy.random", "jedi"),
     *("sklearn.linear_model", "sklearn.pipeline", "scipy.stats", "jupyterlab.labapp"),

@@ -41,11 +41,16 @@ def old(course):
     course.set('c.Exchange.timezone = "America/New_York"\nc.LateSubmissionPlugin.penalty_method = "zero"')
     with zipfile.ZipFile(STORED / "grading.zip") as archive:
         archive.extractall(course.grading)
-        for entry in archive.infolist():
-            os.utime(
-                course.grading / entry.filename, (datetime(*entry.date_time, tzinfo=UTC).timestamp(),) * 2
-            )
+    set_times(course)
     return course
+
+
+def set_times(course):
+    """Format 1 orders some attempts by their files' times, which unzipping loses."""
+    with zipfile.ZipFile(STORED / "grading.zip") as archive:
+        for entry in archive.infolist():
+            when = datetime(*entry.date_time, tzinfo=UTC).timestamp()
+            os.utime(course.grading / entry.filename, (when, when))
 
 
 def scores(rows):

@@ -73,7 +73,7 @@ def test_the_scripts_suit_linux_wherever_the_zip_is_made(made, bundle, tmp_path,
 
 
 def test_the_zip_has_the_cases_that_labs_grade_uses(made, bundle):
-    assert bundle == archive.class_bundle(made[0], LAB)
+    assert bundle == made[0].class_bundle()
     assert bundle.hidden.keys() == bundle.lab.records.keys()
     assert bundle.cases_version != bundles.published(made[0], LAB).cases_version
 

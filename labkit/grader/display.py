@@ -1,4 +1,4 @@
-"""A notebook as graded, for `nbgrader autograde`. Of a student's, only text and plain pictures get into it."""
+"""A notebook as graded, for `nbgrader autograde`. Only a student's text and plain pictures get into it."""
 
 import re
 from typing import Any

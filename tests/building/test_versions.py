@@ -129,7 +129,7 @@ def test_a_reworded_cause_and_a_recoloured_explorer_disturb_no_command(clone):
 
     add_a_comment(clone.root / "lab_utils/checking/judge.py")
     assert "(1 new or changed)" in clone.labs(*grade)
-    assert "still builds the same" in clone.labs("adopt", MINE)  # and the trial build overlooks the explorer
+    assert "still builds the same" in clone.labs("adopt", MINE, ok=False)  # it overlooks the explorer
 
 
 def test_an_old_still_passes_the_check_and_force_redraws_only_it(clone):

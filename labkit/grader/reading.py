@@ -55,13 +55,18 @@ class HandedIn:
     def __post_init__(self) -> None:
         self.source = self.source.encode(errors="replace").decode().replace("\r\n", "\n")
         self.source = setup_cell.removed_from(self.source)  # here, so that nothing ever runs or counts it
-        code = textwrap.dedent(self.source) if self.source[:1].isspace() else self.source
-        self.defines = {function or name for function, name in DEFINES.findall(code)}
+        self.defines = defined_in(self.source)
 
     @property
     def outputs(self) -> list[dict[str, Any]]:
         outputs = self.saved.get("outputs")
         return [each for each in outputs if isinstance(each, dict)] if isinstance(outputs, list) else []
+
+
+def defined_in(source: str) -> set[str]:
+    """Return the names that a cell defines at its top level, even if Python cannot read it."""
+    code = textwrap.dedent(source) if source[:1].isspace() else source
+    return {function or name for function, name in DEFINES.findall(code)}
 
 
 def cells_of(name: str, content: bytes) -> list[HandedIn]:

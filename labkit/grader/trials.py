@@ -3,6 +3,7 @@
 A quick run comes first: the repaired notebook, cut down to what its checks depend on. An answer that
 fails there is run again as a kernel would run it, unless nothing else in the notebook could matter.
 One that still fails gets both runs again as in the Python that its notebook names, if that is not ours.
+Last, one that rests on a failed exercise gets them with that exercise put right.
 """
 
 from dataclasses import dataclass, field, replace
@@ -12,7 +13,7 @@ from typing import Any
 from lab_utils.checking.judge import first_failure, judge, unearned
 from lab_utils.checking.messages import evidence_on_hidden, explain, explain_hidden, explain_unearned
 from lab_utils.checking.records import Cases, Inputs, Outcome
-from labkit.grader import limit_notes, reading
+from labkit.grader import carrying, limit_notes, reading
 from labkit.grader.bundle import Bundle
 from labkit.grader.repair import Repaired, program_of
 from labkit.grader.verdicts import Cause, State, Verdict
@@ -68,6 +69,15 @@ def assess(bundle: Bundle, work: Repaired, beside: Surroundings, launcher: Launc
                 remarks.append(f"{name} passes only as in {work.made_in}, where the notebook was run")
         runs += there.runs
     stops, cuts = limit_notes.of_runs(runs, verdicts)
+    for name in verdicts if bundle.worked else ():
+        rests_on = {other for run in runs if name in run.trials for other in run.trials[name].rests_on}
+        if slips := carrying.slips_behind(name, rests_on, verdicts):
+            # These runs hold worked answers, so nothing is kept of them but whether the answer passed.
+            mended = Examination(
+                replace(bundle, find_causes=False), work, beside, launcher, work.made_in, slips
+            )
+            if mended.verdicts([name])[name].passed:
+                verdicts[name] = carrying.carried(name, verdicts[name], slips)
     return Assessment(verdicts, stops, remarks + cuts + limit_notes.of_files(beside), runs[0].cells)
 
 
@@ -80,15 +90,19 @@ class Examination:
     beside: Surroundings
     launcher: Launcher
     imitate: Environment
+    put_right: list[str] = field(default_factory=list)  # the exercises that get their worked answers
     runs: list[Observed] = field(default_factory=list)
 
     def verdicts(self, exercises: list[str]) -> dict[str, Verdict]:
         """The better of the quick and the faithful run, for each exercise."""
-        program = program_of(self.bundle.lab, self.work.items)
+        program, as_handed_in = (
+            carrying.put_right(cells, self.put_right, self.bundle)
+            for cells in (program_of(self.bundle.lab, self.work.items), self.work.as_handed_in)
+        )
         quick = Job(program, Pace.QUICK, exercises, find_causes=self.bundle.find_causes, imitate=self.imitate)
         findings = self._findings(quick)
         if unsettled := [name for name, finding in findings.items() if not finding.is_final]:
-            faithful = quick._replace(program=self.work.as_handed_in, pace=Pace.FAITHFUL, exercises=unsettled)
+            faithful = quick._replace(program=as_handed_in, pace=Pace.FAITHFUL, exercises=unsettled)
             for name, finding in self._findings(faithful).items():
                 findings[name] = max(findings[name], finding, key=lambda finding: finding.reached)
         return {name: self._in_context(name, finding) for name, finding in findings.items()}

@@ -47,6 +47,7 @@ class Verdict:
     cause: Cause | None = None
     hidden_failure: str = ""  # which hidden case failed, and how: for the instructor's eyes alone
     missing_module: str = ""  # the package that it failed for want of, if that is the doubt
+    carried_from: list[str] = field(default_factory=list)  # the failed exercises that were put right for it
 
     @property
     def passed(self) -> bool:

@@ -26,7 +26,7 @@ from lab_utils.checking.judge import first_failure
 from lab_utils.checking.observe import Excerpt, describe
 from lab_utils.checking.records import Inputs, Outcome, Record
 from lab_utils.checking.signals import WrongAnswer
-from labkit.sandbox import catching, limits, statements
+from labkit.sandbox import catching, limits, passing_on, statements
 from labkit.sandbox.imitation import Imitation
 from labkit.sandbox.limits import Limit
 from labkit.sandbox.plan import Line, Plan
@@ -257,7 +257,10 @@ class Child:
         if not self.begin(step):
             self.send(check=step, outcomes=None)
             return False
+        passing_on.calls.clear()
         outcomes = observe_visible(answer, record)
+        if passing_on.is_passed_on(record.visible.inputs, outcomes):
+            outcomes[0]["unearned"] = "it passes its job on to an earlier exercise."
         self.at_check[name] = answer, dict(self.scope)
         passed = first_failure(record, record.visible, outcomes) is None
         self.end_step()
@@ -291,6 +294,9 @@ class Child:
             uses_files = any(map(_is_local, packages))
             contained = name in self.contained and not errors and not uses_files
             self.send(exercise=name, self_contained=contained, missing=list(filter(None, missing)))
+            used = self.records.keys() & {other for line in sources for other in line.reads} - {name}
+            if tried := [other for other in used if not self.plan.is_empty(other)]:
+                self.send(exercise=name, rests_on=tried)
             self.report_lack(name, sources)
         self.send(end=True)
         hidden: dict[str, list[Inputs]] = json.loads(self.incoming.readline() or "{}")

@@ -110,6 +110,13 @@ class Plan:
         names = {exercise, *(name for line in sources for name in line.reads)}
         return all(map(self._has_one_meaning, names))
 
+    def is_empty(self, exercise: str) -> bool:
+        """Whether an answer is defined and uses none of its arguments, as `pass` and `return 0` do."""
+        definitions = [line.statement.node for line in self._writers.get(exercise, []) if line.statement]
+        nodes = [node for definition in definitions for node in ast.walk(definition)]
+        arguments = {node.arg for node in nodes if isinstance(node, ast.arg)}
+        return bool(nodes) and not any(isinstance(node, ast.Name) and node.id in arguments for node in nodes)
+
     def _has_one_meaning(self, name: str) -> bool:
         writers = self._writers.get(name, [])
         if not any(line.author is Author.STUDENT for line in writers):

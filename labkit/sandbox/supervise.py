@@ -44,6 +44,7 @@ class Trial:
     is_defined: bool = True  # False if its check found nothing of that name
     self_contained: bool = False
     missing_modules: list[str] = field(default_factory=list)
+    rests_on: list[str] = field(default_factory=list)  # the other exercises that its code uses
     lacked: str = ""  # what it needed of the environment that was imitated, and the imitation does not have
 
 
@@ -196,6 +197,8 @@ class _Conversation:
                 name in trials
             ):
                 trials[name].self_contained, trials[name].missing_modules = contained, list(map(str, missing))
+            case {"exercise": str(name), "rests_on": list(others)} if name in trials:
+                trials[name].rests_on = list(map(str, others))
             case {"exercise": str(name), "lacked": str(lacked)} if name in trials:
                 trials[name].lacked = lacked[:80]
             case _:

@@ -98,14 +98,14 @@ def _by_cause(name: str, record: Record | None, readable: list[Standing]) -> lis
 def _slip(record: Record | None, verdict: Verdict) -> str:
     """What answers with the same slip share. With no known cause, that is their code."""
     if verdict.passed or verdict.state is State.NOT_ATTEMPTED:
-        return f"{verdict.state} {verdict.doubt}"
+        return f"{verdict.state} {verdict.doubt}{' '.join(verdict.carried_from)}"
     cause = cause_of(record, verdict)
     return f"{cause.id if cause else notebook.comparable(verdict.code)} {verdict.doubt}"
 
 
 def _title(record: Record | None, verdict: Verdict) -> str:
     if verdict.passed:
-        return "Passed"
+        return f"Carried from {', '.join(verdict.carried_from)}" if verdict.carried_from else "Passed"
     if verdict.state is State.NOT_ATTEMPTED:
         return "Not attempted"
     cause = cause_of(record, verdict)

@@ -129,6 +129,8 @@ def _exercise(part: Part, standing: Standing) -> Section:
     verdict, points = standing.result.exercises[name], standing.scores.get(name)
     if points is None:
         outcome, tone = "waits for your instructor", ""
+    elif points >= part.points and verdict.carried_from:
+        outcome, tone = "✓ points carried", "passed"
     elif points >= part.points:
         outcome, tone = WORDS[State.PASSED] if verdict.passed else "✓ full marks", "passed"
     elif verdict.passed:
@@ -144,7 +146,7 @@ def _exercise(part: Part, standing: Standing) -> Section:
         _points(part, standing),
         standing.mark(name).comments,
         verdict.code,
-        message=verdict.message if is_failure else "",
+        message=verdict.message if is_failure or verdict.carried_from else "",
         hint=part.hint if tone == "wrong" else "",
     )
 

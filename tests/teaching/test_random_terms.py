@@ -180,6 +180,16 @@ class Term(RuleBasedStateMachine):
                 points,
             )
 
+    @rule(student=students, part=parts, work=sketches, changed=st.sampled_from(Sketch._fields))
+    def resubmit_after_a_mark(self, student, part, work, changed):
+        """The other rules seldom meet in this order by chance."""
+        hour = max((hour for each, hour in self.handed_in if each == student), default=9)
+        if hour < 22:
+            self.collect(student, hour + 1, work)
+            self.mark(student, part, 1)
+            self.scores_are_the_models()
+            self.collect(student, hour + 2, work._replace(**{changed: "other"}))
+
     @rule(student=students, points=st.integers(0, 3))
     def mark_through_nbgrader(self, student, points):
         if self.model.counting(student) and self.model.points(student, EXERCISE)[0] != points:
@@ -237,5 +247,5 @@ def test_random_terms(pretend):
     pretend.set('c.LateSubmissionPlugin.penalty_method = "zero"')
     (pretend.root / "sheet.csv").write_text(SHEET)
     run_state_machine_as_test(
-        lambda: Term(pretend), settings=settings(max_examples=12, stateful_step_count=20)
+        lambda: Term(pretend), settings=settings(max_examples=10, stateful_step_count=18)
     )

@@ -48,7 +48,13 @@ def test_scores_equal_unmodified_nbgraders(courses, lab):
     rows = ours.graded(lab=lab)
     ran = theirs.module("nbgrader", "autograde", lab)
     assert ran.code == 0 and "Sanitizing" in ran.out, ran.out
-    assert ours.auto_scores(lab) == theirs.auto_scores(lab) and len(theirs.auto_scores(lab)) == 3
+    scores = ours.auto_scores(lab)
+    with ours.opened(lab) as opened:
+        for student, standing in opened.scored.own.items():  # nbgrader carries no points
+            scores[student] |= {
+                name: 0 for name, each in standing.result.exercises.items() if each.carried_from
+            }
+    assert scores == theirs.auto_scores(lab) and len(scores) == 3
 
     points = {
         c["id"]: c["metadata"]["nbgrader"]["points"] for c in Work(lab).cells if notebook.role(c) == "test"

@@ -58,15 +58,10 @@ def test_a_new_lab_travels_the_whole_path(course):
     # One more exercise, after the lab has submissions.
     course.source(MINE).write_text(TEXT + SECOND, encoding="utf-8")
     assert course.labs("build", MINE, "--check", ok=False).count("stale") == 3 and generated(course) == first
-    for command in (
-        ["grade", MINE],
-        ["release", MINE, "-o", "week.zip"],
-        ["export", MINE, "-o", "grades.csv"],
-    ):
-        assert f"Run `labs build {MINE}`" in course.labs(*command, ok=False)
+    assert "(0 new or changed)" in course.labs("grade", MINE) and course.rows(MINE)["ann"]["max_score"] == "4"
+    assert f"Run `labs build {MINE}`" in course.labs("adopt", MINE, ok=False)
     course.labs("build", MINE)
-    assert "has changed since it was graded" in course.labs("feedback", MINE, ok=False)
-    assert "(1 new or changed)" in course.labs("grade", MINE)
+    course.labs("adopt", MINE)
     row = course.rows(MINE)["ann"]
     assert (row["score"], row["max_score"], row["first_miss"], row["why_worst"]) == ("3.5", "5", "0", "1.5")
     assert b"predictions[1]" in course.handout(MINE).read_bytes()
@@ -77,9 +72,10 @@ def test_a_new_lab_travels_the_whole_path(course):
     for path, content in first.items():
         path.write_bytes(content)
     course.source(MINE).write_text(TEXT, encoding="utf-8")
-    assert "holds manual marks" in course.labs("grade", MINE, ok=False)
-    course.mark("ann", "first_miss", None, lab=MINE)
-    assert course.graded(lab=MINE)["ann"]["max_score"] == "4"
+    course.labs("adopt", MINE)
+    assert course.rows(MINE)["ann"]["max_score"] == "4"
+    course.labs("undo", MINE)
+    assert course.rows(MINE)["ann"]["first_miss"] == "1"
 
     course.handout(MINE).write_bytes(
         edited := course.handout(MINE).read_bytes().replace(b"How far", b"How near")

@@ -105,7 +105,7 @@ def test_the_grader_always_has_the_labs_own_files(built):
         (alone, ""),
         (alone | DATA | {"about (1).txt": b"Made up."}, ""),
         (alone | {"rents.csv": DATA["rents.csv"].replace(b"\r", b"")}, ""),
-        (alone | {"more files": b""}, "the answer to why_median may be in more files"),
+        (alone | {"more files": b"Words."}, "the answer to why_median may be in more files"),
         (alone | {"about.txt": b"New words."}, "used the lab's own about.txt, and not the edited copy"),
         ({"all.zip": zipped({f"a/{LAB}.ipynb": work(built), "a/rents.csv": b"area\n1"})}, "used the lab's own rents.csv, and not the edited copy"),
     ]  # fmt: skip
@@ -124,13 +124,13 @@ def test_changed_data_is_built_and_graded_again(mine):
     source = mine.root / "course" / LAB
     put(source, {"more files/seal é.bin": bytes(range(9))})  # no cell's output shows this
     (source / "about.txt").unlink()
-    for command in (["grade", LAB], ["release", LAB, "-o", "week.zip"]):
-        assert f"Run `labs build {LAB}`" in mine.labs(*command, ok=False)
+    assert "(0 new or changed)" in mine.labs("grade", LAB)
+    assert f"Run `labs build {LAB}`" in mine.labs("adopt", LAB, ok=False)
     assert f"removed notebooks/{LAB}/about.txt" in mine.labs("build", LAB)
-    assert "fill_area passed before, and a regrade" in mine.labs("grade", LAB)
+    assert "fill_area passed before, and a regrade" in mine.labs("adopt", LAB)
 
     put(mine.handout(LAB).parent, {"rents.csv": b"edited in the wrong place"})
-    assert f"Run `labs build {LAB}`" in mine.labs("grade", LAB, ok=False)
+    assert f"Run `labs build {LAB}`" in mine.labs("adopt", LAB, ok=False)
     assert "Someone edited" in mine.labs("build", LAB, ok=False)
 
 

@@ -121,7 +121,7 @@ def test_an_old_copy_of_the_gradebook_changes_nothing(old):
     assert old.graded() == before
 
 
-@pytest.mark.parametrize(("count", "statement"), MOMENTS[:-1])  # this upgrade has one commit fewer
+@pytest.mark.parametrize(("count", "statement"), MOMENTS)
 def test_a_kill_at_any_point_loses_nothing(old, count, statement):
     assert subprocess.run([sys.executable, "-c", KILLED, str(count), statement], cwd=old.root).returncode == 9
     assert_whole(old)

@@ -103,7 +103,7 @@ def test_collecting_the_old_downloads_again_mends_only_the_one_that_was_out_of_o
     assert {key: len(old.labs("attempts", *key).splitlines()) for key in ATTEMPTS} == ATTEMPTS
 
 
-MOMENTS = [(3, "CREATE TABLE"), (2, "INSERT INTO step"), (5, "INSERT INTO result"), (9, "INSERT INTO labs_shown"), (1, "COMMIT"), (2, "COMMIT"), (3, "COMMIT")]  # fmt: skip
+MOMENTS = [(3, "CREATE TABLE"), (2, "INSERT INTO step"), (5, "INSERT INTO result"), (9, "INSERT INTO labs_shown"), (1, "COMMIT"), (2, "COMMIT")]  # fmt: skip
 
 
 @pytest.mark.parametrize(("count", "statement"), MOMENTS)

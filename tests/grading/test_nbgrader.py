@@ -50,7 +50,8 @@ def test_scores_equal_unmodified_nbgraders(courses, lab):
     assert ran.code == 0 and "Sanitizing" in ran.out, ran.out
     scores = ours.auto_scores(lab)
     with ours.opened(lab) as opened:
-        for student, standing in opened.scored.own.items():  # nbgrader carries no points
+        for student in scores:  # nbgrader carries no points
+            standing = opened.scored.own[student]
             scores[student] |= {
                 name: 0 for name, each in standing.result.exercises.items() if each.carried_from
             }

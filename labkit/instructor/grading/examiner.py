@@ -24,7 +24,8 @@ class Examiner(ExitStack):
         super().__init__()
         self._lab, self._options = lab, options
         with ExitStack() as started:
-            edition = started.enter_context(giving.edition_of(lab))
+            self._laid_out = started.enter_context(ExitStack())
+            edition = self._laid_out.enter_context(giving.edition_of(lab))
             self._published = bundles.read(edition, lab.name)
             self._pool = started.enter_context(closing(_pool_for(lab.course, self._published.lab, options)))
             cases = bundles.HiddenCases(edition, lab.outline, lab.store, lab.seed())
@@ -40,6 +41,7 @@ class Examiner(ExitStack):
     ) -> Iterator[tuple[Attempt, Examined | GraderFault]]:
         """Each attempt's result, as it finishes."""
         bundle: Bundle = self._cases.put_into(self._published)
+        self._laid_out.close()  # now, or a kill in the long run ahead would leave its worked answers behind
         bundle = replace(bundle, find_causes=find_causes, with_notebook=self._options.notebooks)
         outline, work = self._lab.outline, ((each, self._lab.store.files(each.files)) for each in attempts)
         for attempt, examined in pools.results(self._pool, bundle, work):

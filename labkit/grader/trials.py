@@ -8,6 +8,7 @@ Last, one that rests on a failed exercise gets them with that exercise put right
 
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
+from functools import cached_property
 from typing import Any
 
 from lab_utils.checking.judge import first_failure, judge, unearned
@@ -131,8 +132,7 @@ class Examination:
         verdict = replace(finding.verdict, code=cell.source if cell else "")
         if finding.reached >= Reached.A_SHORTCUT:
             return verdict
-        saved_passes = reading.saved_passes([item.cell for item in self.work.items if item.cell])
-        if name in saved_passes and not verdict.doubt:
+        if name in self._saved_passes and not verdict.doubt:
             verdict = replace(verdict, doubt="it fails here, but the student's saved check shows ✓")
         failure = reading.text_of(self.runs[0].cells.get(answer, {}).get("error"))
         if failure.startswith(UNREADABLE_CELL):
@@ -142,6 +142,10 @@ class Examination:
             message = f"○ {name}: its cell is not in the submission."
             return replace(verdict, state=State.NOT_ATTEMPTED, message=message)
         return verdict
+
+    @cached_property
+    def _saved_passes(self) -> set[str]:
+        return reading.saved_passes([item.cell for item in self.work.items if item.cell])
 
     def trials_of(self, name: str) -> list[Trial]:
         return [run.trials[name] for run in self.runs if name in run.trials]
